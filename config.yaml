@@ -1,0 +1,39 @@
+# Point `input` at your table. Every other line shows a default: to change one, remove its `#`.
+# "found" is worked out from the table. The details are in docs/settings.md.
+input: data/iris15.csv         # a table, or a list or glob of tables with the same columns
+# output: results              # the folder for everything written
+# separator: found             # the mark between fields
+# decimal: found               # the decimal mark: point or comma
+# thousands: found             # the mark between thousands
+# encoding: utf-8              # the text encoding, such as cp1252 or utf-16
+# header: found                # whether the table starts with column names
+# skip_rows: found             # lines above the table
+# sheet: first                 # a workbook's sheet, by name or number
+# na_values: usual             # cells that mean missing, such as [n.d., -999]
+# variables_in: columns        # rows for gene-by-sample tables
+# id: found                    # the column that names the rows, or none
+# columns: numeric             # the active variables: names, wildcards or a range like 950..1650
+# exclude: none                # columns to ignore, written like columns
+# labels: none                 # numeric columns that are not measurements
+# sample_sheet: none           # a second table of labels, joined by id
+# weights: none                # a column of positive row weights
+# supplementary_columns: none  # numeric columns shown on the axes without shaping them
+# supplementary_rows: none     # ids of rows shown on the axes without shaping them
+# missing: drop                # a row with a gap: drop, error, or fill it by mean or impute
+# impute_components: 2         # the axes from which impute fills gaps
+# transform: none              # log, log2p1, median_ratio, snv, savgol, or a list of them
+# top_variables: all           # keep this many variables of largest variance
+# scale: true                  # false for covariance PCA; pareto divides by √σ
+# ddof: 0                      # variances divide by d = n − ddof
+# scores_from: normalized      # standardized gives Y·V, as R and scikit-learn do
+# components: all              # axes to keep: a number, a share, kaiser, broken_stick or parallel
+# new_rows: none               # a table to project on the fitted axes
+# rotation: none               # varimax rotates the loadings
+# bootstrap: 0                 # resamples for intervals, such as 500
+# seed: 0                      # the seed of all that is random
+# confidence: 0.95             # the level of limits, intervals and ellipses
+# color_by: found              # a column, or none; found is the first label with 2 to 12 groups
+# axes: [1, 2]                 # the plane of figures 1 and 7
+# figure_formats: [png]        # any of png, svg and pdf
+# language: en                 # fr for figures and reports in French
+# analyses: none               # names, each with settings that override those above

@@ -1,0 +1,22 @@
+"""Keep polars, BLAS and our own threads within `--cores`."""
+
+import os
+import sys
+
+_POLARS = "POLARS_MAX_THREADS"
+_BLAS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def limit(cores: int) -> None:
+    """Call before polars is imported: it sizes its pool once."""
+    os.environ.update(dict.fromkeys((_POLARS, *_BLAS), str(cores)))
+    # Idle OpenBLAS threads otherwise spin, on the cores that polars needs between products.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    if "numpy" in sys.modules:
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(cores)
+
+
+def available() -> int:
+    return int(os.environ.get(_POLARS) or os.cpu_count() or 1)

@@ -1,0 +1,176 @@
+"""Turn a value as YAML or `--config` delivers it into a typed one, or say what is wrong.
+
+Each check raises ValueError with the end of a sentence that starts "`key` is 'value', but".
+"""
+
+import codecs
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from pcaflow.errors import nearest, quoted
+
+Check = Callable[[Any], Any]
+RETENTION_RULES = ("kaiser", "broken_stick", "parallel")
+_SAVGOL = {"width": 15, "order": 2, "derivative": 0}
+
+
+def _items(value: Any) -> list[Any]:
+    single = isinstance(value, str | Mapping) or not isinstance(value, Iterable)
+    return [value] if single else list(value)
+
+
+def _words(value: Any) -> list[Any]:
+    """A list, which on the command line may be typed as `a,b`."""
+    return re.split(r"\s*,\s*", value) if isinstance(value, str) else _items(value)
+
+
+def text(value: Any) -> str:
+    if isinstance(value, os.PathLike):
+        return str(os.fspath(value))
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError("it must be one name. Put the name in quotes.")
+    return str(value)
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    return tuple(text(item) for item in _items(value))
+
+
+def path(value: Any) -> str:
+    return os.path.normpath(os.path.expanduser(text(value)))
+
+
+def paths(value: Any) -> tuple[str, ...]:
+    if not (items := _items(value)):
+        raise ValueError("it must name at least one table.")
+    return tuple(path(item) for item in items)
+
+
+def folder(value: Any) -> str:
+    if set("{}") & set(name := path(value)):
+        raise ValueError("Snakemake reads { and } as wildcards. Choose a name without them.")
+    return name
+
+
+def one_of(*choices: Any) -> Check:
+    by_name = {str(choice).lower(): choice for choice in choices}
+    aliases = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+
+    def check(value: Any) -> Any:
+        word = str(value).lower()
+        if (word := aliases.get(word, word)) not in by_name:
+            hint = nearest(word, by_name)
+            raise ValueError(
+                f"it must be one of {', '.join(by_name)}. {hint if hint[0] == 'D' else ''}".strip()
+            )
+        return by_name[word]
+
+    return check
+
+
+def whole(least: int) -> Check:
+    def check(value: Any) -> int:
+        if not re.fullmatch(r"[0-9]{1,18}", str(value)) or int(value) < least:
+            raise ValueError(f"it must be a whole number of at least {least}.")
+        return int(value)
+
+    return check
+
+
+def share(value: Any) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+(e-?[0-9]+)?", str(value)) or not 0 < float(value) < 1:
+        raise ValueError("it must be a number between 0 and 1, such as 0.95.")
+    return float(value)
+
+
+def components(value: Any) -> int | float | str:
+    word = str(value).lower()
+    if word in ("all", *RETENTION_RULES):
+        return word
+    for check in (whole(1), share):
+        try:
+            return check(value)  # type: ignore[no-any-return]
+        except ValueError:
+            continue
+    hint = nearest(word, ("all", *RETENTION_RULES)) if word[:1].isalpha() else ""
+    raise ValueError(
+        "it must be a whole number of at least 1, a share between 0 and 1, all, "
+        f"{', '.join(RETENTION_RULES)}. {hint}".strip()
+    )
+
+
+def count_or_all(value: Any) -> int | None:
+    return None if value == "all" else int(whole(1)(value))
+
+
+def axes(value: Any) -> tuple[int, ...]:
+    pair = [str(axis).upper().removeprefix("PC") for axis in _words(value)]
+    if (
+        len(pair) != 2
+        or pair[0] == pair[1]
+        or not all(re.fullmatch("[1-9][0-9]*", a) for a in pair)
+    ):
+        raise ValueError("it must be two different axes counted from 1, such as [1, 3].")
+    return tuple(map(int, pair))
+
+
+def formats(value: Any) -> tuple[str, ...]:
+    if not (chosen := tuple(dict.fromkeys(map(one_of("png", "svg", "pdf"), _words(value))))):
+        raise ValueError("it must hold at least one of png, svg, pdf.")
+    return chosen
+
+
+def mark(allowed: str | None) -> Check:
+    """One character, or its name: a bare space or tab is hard to type in a setting."""
+    names = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "point": "."}
+
+    def check(value: Any) -> str:
+        character = names.get(str(value).lower(), str(value))
+        if allowed is not None and (len(character) != 1 or character not in allowed):
+            raise ValueError(f"it must be one of {', '.join(map(quoted, allowed))}.")
+        if len(character) != 1 or not character.isascii() or character in '"\r\n':
+            raise ValueError("it must be one character, or comma, semicolon, tab or space.")
+        return character
+
+    return check
+
+
+def encoding(value: Any) -> str:
+    try:
+        "".encode(str(value))  # unlike a look-up, this refuses codecs that are not for text
+        return codecs.lookup(str(value)).name
+    except LookupError:
+        raise ValueError("no encoding has that name. Try cp1252, latin-1 or utf-16.") from None
+
+
+def _transform(value: Any) -> str | dict[str, dict[str, int]]:
+    if not isinstance(value, Mapping):
+        name: str = one_of("log", "log2p1", "median_ratio", "snv", "savgol")(value)
+        return {name: dict(_SAVGOL)} if name == "savgol" else name
+    given = value.get("savgol")
+    if len(value) != 1 or not isinstance(given, Mapping) or set(given) - set(_SAVGOL):
+        raise ValueError("the form with options is {savgol: {width: 15, order: 2, derivative: 1}}.")
+    options = {key: whole(0)(given.get(key, default)) for key, default in _SAVGOL.items()}
+    if (
+        options["width"] % 2 == 0
+        or not options["derivative"] <= options["order"] < options["width"]
+    ):
+        raise ValueError("savgol needs an odd width, and derivative ≤ order < width.")
+    return {"savgol": options}
+
+
+def transforms(value: Any) -> tuple[str | dict[str, dict[str, int]], ...]:
+    return tuple(_transform(item) for item in _words(value))
+
+
+def analyses(value: Any) -> dict[str, dict[str, Any]]:
+    if not isinstance(value, Mapping) or not all(
+        isinstance(overrides or {}, Mapping) for overrides in value.values()
+    ):
+        raise ValueError("it must map names to settings, such as {raw: {scale: false}}.")
+    for name in value:
+        if not re.fullmatch(r"\w[\w.-]*", str(name)):
+            raise ValueError(f"{quoted(name)} names a folder: use letters, digits, _, . and -.")
+    return {str(name): dict(overrides or {}) for name, overrides in value.items()}

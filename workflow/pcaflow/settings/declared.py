@@ -1,0 +1,161 @@
+"""Every setting, with its default, its check and its line in the docs."""
+
+import copy
+from dataclasses import dataclass, field
+from typing import Any
+
+from pcaflow.settings import checks as c
+
+EXAMPLE = "data/iris15.csv"
+
+
+def _setting(default: Any, check: c.Check, meaning: str, shown: str | None = None) -> Any:
+    """`shown` words the default for the docs, where the value itself would not explain it."""
+    return field(default=default, metadata={"check": check, "meaning": meaning, "shown": shown})
+
+
+@dataclass(frozen=True)
+class Settings:
+    input: tuple[str, ...] = _setting(
+        (EXAMPLE,), c.paths, "a table, or a list or glob of tables with the same columns", EXAMPLE
+    )
+    output: str = _setting("results", c.folder, "the folder for everything written")
+
+    separator: str | None = _setting(None, c.mark(None), "the mark between fields", "found")
+    decimal: str | None = _setting(None, c.mark(".,"), "the decimal mark: point or comma", "found")
+    thousands: str | None = _setting(None, c.mark(",. '"), "the mark between thousands", "found")
+    encoding: str = _setting("utf-8", c.encoding, "the text encoding, such as cp1252 or utf-16")
+    header: bool | None = _setting(
+        None, c.one_of(True, False), "whether the table starts with column names", "found"
+    )
+    skip_rows: int | None = _setting(None, c.whole(0), "lines above the table", "found")
+    sheet: str | None = _setting(None, c.text, "a workbook's sheet, by name or number", "first")
+    na_values: tuple[str, ...] | None = _setting(
+        None, c.texts, "cells that mean missing, such as [n.d., -999]", "usual"
+    )
+    variables_in: str = _setting(
+        "columns", c.one_of("columns", "rows"), "rows for gene-by-sample tables"
+    )
+
+    id: str | None = _setting(None, c.text, "the column that names the rows, or none", "found")
+    columns: tuple[str, ...] = _setting(
+        (), c.texts, "the active variables: names, wildcards or a range like 950..1650", "numeric"
+    )
+    exclude: tuple[str, ...] = _setting((), c.texts, "columns to ignore, written like columns")
+    labels: tuple[str, ...] = _setting((), c.texts, "numeric columns that are not measurements")
+    sample_sheet: str | None = _setting(None, c.path, "a second table of labels, joined by id")
+    weights: str | None = _setting(None, c.text, "a column of positive row weights")
+    supplementary_columns: tuple[str, ...] = _setting(
+        (), c.texts, "numeric columns shown on the axes without shaping them"
+    )
+    supplementary_rows: tuple[str, ...] = _setting(
+        (), c.texts, "ids of rows shown on the axes without shaping them"
+    )
+
+    missing: str = _setting(
+        "drop",
+        c.one_of("drop", "error", "mean", "impute"),
+        "a row with a gap: drop, error, or fill it by mean or impute",
+    )
+    impute_components: int = _setting(2, c.whole(1), "the axes from which impute fills gaps")
+    transform: tuple[str | dict[str, dict[str, int]], ...] = _setting(
+        (), c.transforms, "log, log2p1, median_ratio, snv, savgol, or a list of them"
+    )
+    top_variables: int | None = _setting(
+        None, c.count_or_all, "keep this many variables of largest variance", "all"
+    )
+
+    scale: bool | str = _setting(
+        True, c.one_of(True, False, "pareto"), "false for covariance PCA; pareto divides by √σ"
+    )
+    ddof: int = _setting(0, c.one_of(0, 1), "variances divide by d = n − ddof")
+    scores_from: str = _setting(
+        "normalized",
+        c.one_of("normalized", "standardized"),
+        "standardized gives Y·V, as R and scikit-learn do",
+    )
+    components: int | float | str = _setting(
+        "all", c.components, "axes to keep: a number, a share, kaiser, broken_stick or parallel"
+    )
+
+    new_rows: str | None = _setting(None, c.path, "a table to project on the fitted axes")
+    rotation: str = _setting("none", c.one_of("none", "varimax"), "varimax rotates the loadings")
+    bootstrap: int = _setting(0, c.whole(0), "resamples for intervals, such as 500")
+    seed: int = _setting(0, c.whole(0), "the seed of all that is random")
+    confidence: float = _setting(0.95, c.share, "the level of limits, intervals and ellipses")
+
+    color_by: str | None = _setting(
+        None, c.text, "a column, or none; found is the first label with 2 to 12 groups", "found"
+    )
+    axes: tuple[int, ...] = _setting((1, 2), c.axes, "the plane of figures 1 and 7")
+    figure_formats: tuple[str, ...] = _setting(("png",), c.formats, "any of png, svg and pdf")
+    language: str = _setting("en", c.one_of("en", "fr"), "fr for figures and reports in French")
+    analyses: dict[str, dict[str, Any]] | None = _setting(
+        None, c.analyses, "names, each with settings that override those above"
+    )
+
+    # A step that needs only one side of a setting depends on that side, and reruns less.
+
+    @property
+    def transformed(self) -> bool:
+        return bool(self.transform)
+
+    @property
+    def gaps(self) -> str:
+        """What ingest does with an incomplete row: drop, error or fill."""
+        return "fill" if self.missing in ("mean", "impute") else self.missing
+
+    @property
+    def imputed_from(self) -> int:
+        """The number of axes that fill gaps; 0 fills with the mean."""
+        return self.impute_components if self.missing == "impute" else 0
+
+    @property
+    def prepared(self) -> bool:
+        return self.transformed or self.gaps == "fill" or self.top_variables is not None
+
+    @property
+    def weighted(self) -> bool:
+        return self.weights is not None or bool(self.supplementary_rows)
+
+    @property
+    def has_unfitted_rows(self) -> bool:
+        return self.new_rows is not None or bool(self.supplementary_rows)
+
+    @property
+    def permutation_test(self) -> tuple[int, float] | None:
+        """The seed and level of parallel analysis, when it is asked for."""
+        return (self.seed, self.confidence) if self.components == "parallel" else None
+
+
+def changed(settings: Settings, **changes: Any) -> Settings:
+    """A copy with other values. Unlike `replace`, it reads no setting that it leaves alone."""
+    duplicate = copy.copy(settings)
+    vars(duplicate).update(changes)
+    return duplicate
+
+
+LAYOUT = (
+    "separator",
+    "decimal",
+    "thousands",
+    "encoding",
+    "header",
+    "skip_rows",
+    "sheet",
+    "na_values",
+    "variables_in",
+)
+INGEST = (
+    *LAYOUT,
+    "id",
+    "columns",
+    "exclude",
+    "labels",
+    "weights",
+    "supplementary_columns",
+    "supplementary_rows",
+    "sample_sheet",
+    "gaps",
+    "transformed",
+)
