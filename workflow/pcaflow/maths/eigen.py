@@ -1,0 +1,103 @@
+"""The exact eigendecomposition of R, and what follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaflow.arrays import EPSILON, Indices, Matrix, Vector
+from pcaflow.errors import InputError, quoted
+
+# Entries or eigenvalues this close, relative to their size, are equal but for rounding.
+TIE = 1e-8
+# ZᵀU/√λ is orthonormal to ε·λ₁/λ. Below this ratio a QR restores the lost digits.
+_WELL_CONDITIONED = 1e-4
+
+
+@dataclass(frozen=True)
+class Eigenpairs:
+    values: Vector  # (axes,), largest first
+    vectors: Matrix  # (p, axes), columns of unit length
+
+    @property
+    def percent(self) -> Vector:
+        return 100 * (self.values / self.values.sum())
+
+    @property
+    def cumulative_percent(self) -> Vector:
+        running = np.cumsum(self.values)
+        return np.asarray(100 * (running / running[-1]))
+
+    def take(self, axes: Indices | range) -> "Eigenpairs":
+        """Some axes, counted from 0. One past the last is empty, so that a line has a plane."""
+        axes = np.asarray(axes, dtype=np.intp)
+        exists = axes < len(self.values)
+        axes = np.where(exists, axes, 0)
+        return Eigenpairs(self.values[axes] * exists, self.vectors[:, axes] * exists)
+
+    def scores(self, rows: Matrix) -> Matrix:
+        """rows·V, and exactly 0 on an axis that has no variance."""
+        # The transposed product comes out column by column, as it is stored.
+        return np.asarray(((self.vectors * (self.values > 0)).T @ rows.T).T)
+
+    def loadings(self) -> Matrix:
+        """V·√λ."""
+        return np.asarray(self.vectors * np.sqrt(self.values) + 0.0)  # + 0.0 turns −0 into 0
+
+    def correlations(self, spreads: Vector) -> Matrix:
+        """Each variable's correlation with each axis, V·√λ/√Rjj, given the √Rjj."""
+        return np.asarray(np.clip(self.loadings() / spreads[:, None], -1, 1))
+
+
+def zero_cut(largest: float, n: int, p: int) -> float:
+    """An eigenvalue up to this is rounding noise."""
+    return max(n, p) * EPSILON * largest
+
+
+def check_range(spreads: Vector, names: Sequence[str]) -> None:
+    """Unscaled variances must fit a Float64, with room to add them up."""
+    if not 1e-140 < spreads.max() < 1e140:
+        raise InputError(
+            f"The deviation of {quoted(names[int(spreads.argmax())])} is {spreads.max():.3g}, and "
+            "its square is out of range. Change its unit, or set `scale: true`."
+        )
+
+
+def _leading(symmetric: Matrix, n: int, p: int) -> tuple[Vector, Matrix]:
+    values, vectors = np.linalg.eigh(symmetric)
+    order = np.argsort(-values, kind="stable")[: min(n - 1, p)]
+    values = values[order]
+    return np.where(values > zero_cut(values[0], n, p), values, 0.0), vectors[:, order]
+
+
+def signed(vectors: Matrix) -> Matrix:
+    """Make each column's largest entry positive: the first of them, where sizes tie."""
+    sizes = np.abs(vectors)
+    first = np.argmax(sizes >= sizes.max(axis=0) * (1 - TIE), axis=0)
+    flipped = vectors[first, np.arange(vectors.shape[1])] < 0
+    return np.multiply(vectors, np.where(flipped, -1.0, 1.0), out=sizes)
+
+
+def from_correlation(r: Matrix, n: int) -> Eigenpairs:
+    values, vectors = _leading(r, n, len(r))
+    return Eigenpairs(values, signed(vectors))
+
+
+def from_rows(z: Matrix, most: int | None = None) -> Eigenpairs:
+    """For p > n: ZZᵀ = UΛUᵀ is small and has R's eigenvalues, and V = ZᵀU/√λ.
+
+    All eigenvalues are returned, with the first `most` eigenvectors.
+    """
+    values, left = _leading(z @ z.T, *z.shape)
+    vectors = (left[:, :most].T @ z).T
+    if values[:most][-1] > _WELL_CONDITIONED * values[0]:
+        vectors /= np.sqrt(values[:most])
+    else:
+        vectors = np.linalg.qr(vectors)[0]
+    return Eigenpairs(values, signed(vectors))
+
+
+def tied_axes(values: Vector) -> list[int]:
+    """Axes, counted from 1, whose eigenvalue equals the next one: no direction is theirs."""
+    tied = (values[:-1] - values[1:] <= TIE * values[:-1]) & (values[1:] > 0)
+    return [int(axis) + 1 for axis in np.flatnonzero(tied)]

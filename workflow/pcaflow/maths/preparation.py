@@ -1,0 +1,143 @@
+"""Everything between the table as read and the table as analysed, fitted once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pcaflow.arrays import Blocks, Indices, Matrix, Vector, Weights
+from pcaflow.errors import InputError
+from pcaflow.maths import method
+from pcaflow.maths.impute import Filler, fit_filler
+from pcaflow.maths.transforms import OutsideDomain, Transform, fit_median_ratio
+
+# The table is held in memory while it is imputed, up to this many cells.
+_HELD_CELLS = 25_000_000
+
+
+@dataclass(frozen=True)
+class Preparation:
+    transforms: tuple[Transform, ...]
+    varying: Indices  # the columns that are not constant once transformed
+    filler: Filler | None  # of the varying columns
+    top: Indices  # of the varying columns
+
+    @property
+    def kept(self) -> Indices:
+        return self.varying[self.top]
+
+    def __call__(self, x: Matrix) -> Matrix:
+        for transform in self.transforms:
+            x = transform(x)
+        if self.filler is None:
+            return _columns(x, self.kept)
+        return _columns(self.filler(_columns(x, self.varying)), self.top)
+
+    def as_record(self) -> dict[str, Any]:
+        filler = self.filler and {key: value.tolist() for key, value in vars(self.filler).items()}
+        return {
+            "transforms": [vars(transform) for transform in self.transforms],
+            "varying": self.varying.tolist(),
+            "filler": filler,
+            "top": self.top.tolist(),
+        }
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Preparation":
+        filler = record["filler"]
+        return cls(
+            tuple(Transform(**transform) for transform in record["transforms"]),
+            np.array(record["varying"]),
+            filler and Filler(**{key: np.array(value) for key, value in filler.items()}),
+            np.array(record["top"]),
+        )
+
+
+def _columns(x: Matrix, chosen: Indices) -> Matrix:
+    return x if len(chosen) == x.shape[1] else x[:, chosen]
+
+
+def _through(blocks: Blocks, transforms: Sequence[Transform]) -> Iterator[tuple[Matrix, Weights]]:
+    start = 0
+    for x, weights in blocks():
+        try:
+            for transform in transforms:
+                x = transform(x)
+        except OutsideDomain as fault:
+            fault.row += start
+            raise
+        start += len(x)
+        yield x, weights
+
+
+class _KnownValues:
+    """Each column's range, mean and squares about it, over the cells that are not gaps."""
+
+    def __init__(self, blocks: Iterator[tuple[Matrix, Weights]]) -> None:
+        self.rows, self.has_gaps = 0, False
+        self.low = self.high = np.full(1, np.nan)
+        self.weight = self.means = self.squares = np.zeros(1)
+        for block, weights in blocks:
+            self.has_gaps |= bool(np.isnan(block).any())
+            block, weights = method.active(block, weights)
+            if len(block):
+                self._add(block, np.ones(len(block)) if weights is None else weights)
+
+    def _add(self, x: Matrix, weights: Vector) -> None:
+        self.rows += len(x)
+        self.low = np.fmin(self.low, np.fmin.reduce(x))
+        self.high = np.fmax(self.high, np.fmax.reduce(x))
+        known = ~np.isnan(x)
+        weight = weights @ known if self.has_gaps else np.full(x.shape[1], weights.sum())
+        work = np.where(known, x, 0.0)
+        means = weights @ work / np.where(weight > 0, weight, 1)
+        np.subtract(work, means, out=work, where=known)
+        squares = weights @ np.square(work, out=work)
+        # Chan's update merges two groups' squares without forming Σ x².
+        share = weight / np.where(self.weight + weight > 0, self.weight + weight, 1)
+        step = means - self.means
+        self.squares = self.squares + squares + step**2 * self.weight * share
+        self.means, self.weight = self.means + step * share, self.weight + weight
+
+
+def fit_preparation(
+    blocks: Blocks,
+    transform: Sequence[str | Mapping[str, dict[str, int]]],
+    imputed_from: int,
+    top_variables: int | None,
+    scale: bool | str,
+) -> Preparation:
+    """Fit, in order: the transforms, the constant columns, the filling and the top variables."""
+    transforms: list[Transform] = []
+    for step in transform:
+        if step == "median_ratio":
+            transforms.append(fit_median_ratio(_through(blocks, transforms)))
+        else:
+            transforms.append(
+                Transform(step) if isinstance(step, str) else Transform(*dict(step).popitem())
+            )
+
+    known = _KnownValues(_through(blocks, transforms))
+    varying = np.flatnonzero(known.low < known.high)
+    if not len(varying):
+        raise InputError("Every column is constant after `transform`. Change that setting.")
+    means, squares = known.means[varying], known.squares[varying]
+
+    filler = Filler.of_means(means) if known.has_gaps else None
+    if known.has_gaps and imputed_from:
+
+        def streamed() -> Iterator[tuple[Matrix, Weights]]:
+            return ((_columns(x, varying) - means, w) for x, w in _through(blocks, transforms))
+
+        held = list(streamed()) if known.rows * len(varying) <= _HELD_CELLS else None
+        spreads = np.sqrt(squares / known.weight[varying])
+        filler = fit_filler(
+            lambda: held or streamed(), means, spreads, known.rows, imputed_from, scale
+        )
+        if top_variables is not None:
+            filled = Preparation(tuple(transforms), varying, filler, np.arange(len(varying)))
+            squares = _KnownValues((filled(x), weights) for x, weights in blocks()).squares
+
+    top = np.sort(np.argsort(-squares, kind="stable")[:top_variables])
+    return Preparation(tuple(transforms), varying, filler, top)

@@ -1,0 +1,177 @@
+"""Refit the standardized table many times: bootstrap, parallel analysis, cross-validation.
+
+Each repeat draws from a stream of its own, so results do not depend on the number of cores.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaflow.arrays import Blocks, Mask, Matrix, Vector, Weights
+from pcaflow.maths import method
+from pcaflow.maths.eigen import Eigenpairs
+from pcaflow.maths.refit import Refit, refit
+
+PERMUTATIONS = 100
+_PERMUTED_CELLS = 4_000_000
+_FOLDS = 20
+_FOLDS_OF_LARGE_TABLES = 5
+_LARGE_TABLE_CELLS = 2_000_000
+# An axis is lost in a resample when under half of its variance lies along any one axis there.
+_FOUND_AGAIN = 0.5
+_MOST_LOST = 0.1
+
+# Runs a function for 0, 1, … count − 1, in any order, and gives the results in order.
+Repeat = Callable[[Callable[[int], Matrix], int], Iterable[Matrix]]
+
+
+def in_turn(task: Callable[[int], Matrix], count: int) -> Iterable[Matrix]:
+    return map(task, range(count))
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """The table Y and how it was fitted."""
+
+    blocks: Blocks
+    n: int
+    ddof: int
+    scale: bool | str
+    divisors: Vector
+    spreads: Vector  # √Rjj
+    pairs: Eigenpairs
+
+    @property
+    def p(self) -> int:
+        return len(self.divisors)
+
+    def active_blocks(self) -> Iterator[tuple[Matrix, Weights]]:
+        return (method.active(y, weights) for y, weights in self.blocks())
+
+    def refit(self, blocks: Iterable[tuple[Matrix, Weights]], axes: int) -> Refit:
+        return refit(blocks, self.p > self.n, self.scale, axes, self.divisors)
+
+    @property
+    def to_fitted_variance(self) -> float:
+        """A refit divides by n. This brings its eigenvalues to the fit's divisor d."""
+        power = {True: 0.0, "pareto": 0.5, False: 1.0}[self.scale]
+        return float((self.n / (self.n - self.ddof)) ** power)
+
+
+def _resampled(table: Fitted, random: np.random.Generator) -> Iterator[tuple[Matrix, Weights]]:
+    """n draws with replacement, as weights, dealt out block by block."""
+    draws = rows_left = table.n
+    for y, weights in table.active_blocks():
+        if not len(y):
+            continue
+        here = random.binomial(draws, len(y) / rows_left)
+        counts = np.bincount(random.integers(len(y), size=here), minlength=len(y)).astype(float)
+        draws, rows_left = draws - here, rows_left - len(y)
+        yield y, counts if weights is None else counts * weights
+
+
+def _aligned(fit: Refit, reference: Matrix, to_fitted_variance: float) -> Matrix:
+    """A column per fitted axis: its match's overlap, its percent, then its loadings."""
+    k = reference.shape[1]
+    found = Eigenpairs(fit.pairs.values[: fit.pairs.vectors.shape[1]], fit.pairs.vectors)
+    found = found.take(range(max(k, len(found.values))))
+    cosines = reference.T @ found.vectors
+    free, match = np.abs(cosines), np.zeros(k, dtype=np.intp)
+    for _ in range(k):  # the clearest pair first
+        axis, other = np.unravel_index(free.argmax(), free.shape)
+        match[axis] = other
+        free[axis, :] = free[:, other] = -1
+    cosine, matched = cosines[np.arange(k), match], found.take(match)
+    percent = 100 * matched.values / (fit.pairs.values.sum() or 1)
+    loadings = matched.loadings() * np.where(cosine < 0, -1, 1) * np.sqrt(to_fitted_variance)
+    # An axis that changed places was not told from its neighbour either.
+    return np.vstack([cosine**2 * (match == np.arange(k)), percent, loadings])
+
+
+def bootstrap(
+    table: Fitted, k: int, resamples: int, seed: int, confidence: float, repeat: Repeat = in_turn
+) -> tuple[Matrix, Matrix, Mask]:
+    """Lower and upper percentile limits, (1 + p, k): the percent, then each loading.
+
+    The mask marks the axes that the resamples find again.
+    """
+    reference = table.pairs.vectors[:, :k]
+
+    def one(index: int) -> Matrix:
+        fit = table.refit(_resampled(table, np.random.default_rng([seed, index])), k + 2)
+        return _aligned(fit, reference, table.to_fitted_variance)
+
+    draws = np.empty((resamples, 2 + table.p, k))
+    for index, draw in enumerate(repeat(one, resamples)):
+        draws[index] = draw
+    stable = (draws[:, 0] < _FOUND_AGAIN).mean(axis=0) <= _MOST_LOST
+    tail = (1 - confidence) / 2
+    # Weibull's positions keep the nominal level with few resamples.
+    lower, upper = np.quantile(
+        draws[:, 1:], [tail, 1 - tail], axis=0, method="weibull", overwrite_input=True
+    )
+    return lower, upper, stable & (table.pairs.values[:k] > 0)
+
+
+def _row_sample(table: Fitted, size: int, seed: int) -> tuple[Matrix, Weights]:
+    chosen = np.sort(np.random.default_rng(seed).choice(table.n, size, replace=False))
+    rows, weights, start = [], [], 0
+    for y, w in table.active_blocks():
+        here = chosen[(start <= chosen) & (chosen < start + len(y))] - start
+        rows.append(y[here])
+        weights += [] if w is None else [w[here]]
+        start += len(y)
+    return np.asfortranarray(np.concatenate(rows)), np.concatenate(weights) if weights else None
+
+
+def parallel_thresholds(
+    table: Fitted, seed: int, confidence: float, repeat: Repeat = in_turn
+) -> Vector:
+    """Each eigenvalue's quantile over tables whose columns are shuffled apart (Horn 1965).
+
+    A very tall table lends a sample of m rows. Chance correlations shrink as 1/√n, so the
+    sample's are multiplied by √(m/n).
+    """
+    m = min(table.n, max(_PERMUTED_CELLS // table.p, 5 * table.p))
+    sample, weights = _row_sample(table, m, seed)
+    variances = table.spreads**2
+
+    def one(index: int) -> Vector:
+        shuffled = np.random.default_rng([seed, index]).permuted(sample.T, axis=1).T
+        shuffled -= np.average(shuffled, axis=0, weights=weights)
+        z = method.rooted(shuffled, weights)
+        squares = np.einsum("ij,ij->j", z, z)
+        z *= np.sqrt(variances / np.where(squares > 0, squares, 1))
+        if table.p > table.n:
+            return np.linalg.eigvalsh(z @ z.T)[::-1]
+        r = z.T @ z * np.sqrt(m / table.n)
+        np.fill_diagonal(r, variances)
+        return np.linalg.eigvalsh(r)[::-1]
+
+    draws = np.array(list(repeat(one, PERMUTATIONS)))[:, : len(table.pairs.values)]
+    return np.asarray(np.quantile(draws, confidence, axis=0))
+
+
+def cross_validated_q(table: Fitted, k: int) -> Vector:
+    """Each row's Q under a fit that did not see it. Folds take every few rows in turn."""
+    large = table.n * table.p > _LARGE_TABLE_CELLS
+    folds = min(table.n, _FOLDS_OF_LARGE_TABLES if large else _FOLDS)
+
+    def split(fold: int) -> Iterator[tuple[Matrix, Vector, Mask]]:
+        start = 0
+        for y, weights in table.active_blocks():
+            held_out = np.arange(start, start + len(y)) % folds == fold
+            yield y, (1.0 if weights is None else weights) * ~held_out, held_out
+            start += len(y)
+
+    residuals = []
+    for fold in range(folds):
+        fit = table.refit(((y, weights) for y, weights, _ in split(fold)), k)
+        vectors = fit.pairs.vectors
+        for y, _, held_out in split(fold):
+            rows = fit.standardized(y[held_out])
+            residuals.append(np.square(rows - rows @ vectors @ vectors.T).sum(axis=1))
+    # A refit's Y is √(n/d) larger than the fit's where it was divided by a deviation.
+    to_fitted_rows = table.to_fitted_variance * (table.n - table.ddof) / table.n
+    return np.concatenate(residuals) * to_fitted_rows

@@ -1,0 +1,88 @@
+"""How many axes to keep, and whether there is any structure to keep."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from pcaflow.arrays import Matrix, Vector
+from pcaflow.errors import InputError
+from pcaflow.maths.eigen import TIE, Eigenpairs
+
+# Pure noise is called structure about once in this many tables, by each of two tests.
+_FALSE_ALARM = 0.001
+_TRACY_WIDOM_999 = 3.272
+
+
+def kaiser(values: Vector, p: int) -> Vector:
+    """The mean variance, trace/p."""
+    return np.full(len(values), values.sum() / p)
+
+
+def broken_stick(values: Vector) -> Vector:
+    """The expected pieces of the total variance, broken at random into as many as there are axes."""
+    m = len(values)
+    return np.asarray(values.sum() / m * np.cumsum(1 / np.arange(m, 0, -1))[::-1])
+
+
+def passing(values: Vector, thresholds: Vector) -> int:
+    """The number of leading axes that lie above their thresholds."""
+    return int(np.cumprod(values > thresholds * (1 + TIE)).sum())
+
+
+def chosen_axes(pairs: Eigenpairs, components: int | float | str, parallel: Vector | None) -> int:
+    """The number of axes that the setting `components` asks for. A rule may pass none."""
+    most = len(pairs.values)
+    if isinstance(components, int):
+        if components > most:
+            raise InputError(
+                f"The setting `components` is {components}, but the maximum for this table is "
+                f"{most}: the smaller of its rows less one and its variables. Lower it."
+            )
+        return components
+    if isinstance(components, float):
+        return int(np.argmax(pairs.cumulative_percent >= 100 * components * (1 - 1e-12))) + 1
+    if components == "all":
+        return most
+    thresholds = {
+        "kaiser": kaiser(pairs.values, len(pairs.vectors)),
+        "broken_stick": broken_stick(pairs.values),
+        "parallel": parallel,
+    }[components]
+    assert thresholds is not None
+    return passing(pairs.values, thresholds)
+
+
+def has_structure(r: Matrix, first_axis: Vector, n: float) -> bool:
+    """Whether the variables are more correlated than independent ones would be.
+
+    `r` is R, or a corner of it, and `first_axis` every variable's correlation with PC1. Both
+    tests work on correlations, so that one loud variable of unscaled noise passes neither.
+    """
+    p, shown = len(first_axis), len(r)
+    if p < 2 or n < 3:
+        return False
+    # One strong axis: Σ r² with it is at most λ₁ of the correlations (Johnstone 2001).
+    root = np.sqrt(n - 1) + np.sqrt(p)
+    margin = root * (1 / np.sqrt(n - 1) + 1 / np.sqrt(p)) ** (1 / 3)
+    if first_axis @ first_axis > (root**2 + _TRACY_WIDOM_999 * margin) / (n - 1):
+        return True
+    # Many weak ties: (n − 1)·Σ r² has mean `pairs` and this variance (Schott 2005). It is
+    # matched to a χ², whose cube root is close to normal.
+    inverse = 1 / np.maximum(np.diag(r), np.finfo(float).tiny)
+    pairs = shown * (shown - 1) / 2
+    statistic = (n - 1) * (np.einsum("ij,j,ij,i->", r, inverse, r, inverse) - shown) / 2
+    spread = 2 * (n - 2) / (n + 1) / (9 * pairs)
+    z = (np.cbrt(statistic / pairs) - (1 - spread)) / np.sqrt(spread)
+    return bool(z > NormalDist().inv_cdf(1 - _FALSE_ALARM))
+
+
+def close_axes(values: Vector, n: float) -> list[int]:
+    """Axes, counted from 1, too near the next one for a sample of n rows to tell them apart.
+
+    Anderson's (1963) test of two equal eigenvalues, χ²(2) at 5%.
+    """
+    first, second = values[:-1], values[1:]
+    ratio = np.divide(second, first, out=np.ones_like(second), where=second > 0)
+    statistic = (n - 1) * np.log((1 + ratio) ** 2 / (4 * ratio))
+    close = (statistic < -2 * np.log(0.05)) & (second > 0)
+    return [int(axis) + 1 for axis in np.flatnonzero(close)]
