@@ -1,0 +1,51 @@
+"""Read `provenance.json`, and find the inputs that it names."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from pcaflow.artifacts import FORMAT_VERSION
+from pcaflow.errors import InputError
+from pcaflow.store.files import read_json, unreadable
+
+
+def read_provenance(folder: Path) -> dict[str, Any]:
+    if not (path := folder / "provenance.json").is_file():
+        raise InputError(
+            f"{folder} holds no finished pcaflow run: it has no provenance.json. Give the folder "
+            "that `output` named, or run the workflow to its end."
+        )
+    record = read_json(path)
+    if not {"format_version", "settings", "inputs", "working_directory"} <= record.keys():
+        raise unreadable(path)
+    if record["format_version"] != FORMAT_VERSION:
+        raise InputError(f"{folder} was stored by a newer pcaflow. Upgrade to open it.")
+    return record
+
+
+def sha256(file: str | Path) -> str:
+    with open(file, "rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def find_input(
+    record: dict[str, Any], file: str, folder: Path, also: Path | None = None
+) -> tuple[Path | None, bool]:
+    """Where an input is now, and whether it still has the content that was analysed."""
+    entry = next(entry for entry in record["inputs"] if entry["file"] == file)
+    original, name = Path(record["working_directory"], file), Path(file).name
+    places = [
+        *([also / file, also / name] if also else []),
+        original,
+        folder.parent / file,
+        Path(file),
+        folder.parent / name,
+    ]
+    for path in places:
+        if (
+            path.is_file()
+            and path.stat().st_size == entry["bytes"]
+            and sha256(path) == entry["sha256"]
+        ):
+            return path, True
+    return (original if original.is_file() else None), False

@@ -1,0 +1,185 @@
+"""Parquet tables, whole or streamed.
+
+Users' column names may look like polars patterns (`*`, `^a$`), so columns are taken by
+position or with `get_column`, never with `pl.col(name)`.
+"""
+
+import json
+import queue
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from pcaflow import cores, progress
+from pcaflow.artifacts import FORMAT_VERSION, artifact_at
+from pcaflow.store.files import atomic, unreadable
+
+# One file, or its parts in row order. No parts means that the table does not exist.
+Source: TypeAlias = Path | Sequence[Path]
+Facts: TypeAlias = Mapping[str, Any]
+
+ROWS_PER_GROUP = 65_536
+_READ_WHOLE_BYTES = 2**22
+
+
+def parts(source: Source) -> list[Path]:
+    return [source] if isinstance(source, Path) else list(source)
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    taken = set(taken)
+    while name in taken:
+        name += "_"
+    return name
+
+
+def described(path: Path) -> dict[str, str]:
+    artifact = artifact_at(path)
+    return {"step": artifact.step, "formula": artifact.formula} if artifact else {}
+
+
+def _options(path: Path, facts: Facts | None, rows: int) -> dict[str, Any]:
+    metadata = {"format_version": str(FORMAT_VERSION), **described(path)}
+    for key, value in (facts or {}).items():
+        metadata[key] = value if isinstance(value, str) else json.dumps(value)
+    # Compression takes six times as long as the rest, and floats barely shrink.
+    return {
+        "compression": "uncompressed",
+        "statistics": False,
+        "row_group_size": rows,
+        "metadata": metadata,
+    }
+
+
+def write(
+    path: Path, frame: pl.DataFrame, facts: Facts | None = None, rows: int = ROWS_PER_GROUP
+) -> None:
+    with atomic(path) as draft, draft.open("wb") as file:
+        frame.write_parquet(file, **_options(path, facts, rows))
+
+
+class _Sink:
+    """polars pulls frames and we push them, so its sink runs in a thread behind a queue."""
+
+    def __init__(self, draft: Path, schema: pl.Schema, options: dict[str, Any]) -> None:
+        self._frames: queue.SimpleQueue[pl.DataFrame | None] = queue.SimpleQueue()
+        self._taken = threading.Semaphore(1 if cores.available() > 1 else 0)
+
+        def pull(*_: object) -> Iterator[pl.DataFrame]:
+            while (frame := self._frames.get()) is not None:
+                yield frame
+                self._taken.release()
+
+        def drain() -> None:
+            with draft.open("wb") as file:
+                register_io_source(pull, schema=schema).sink_parquet(file, **options)
+
+        pool = ThreadPoolExecutor(1)
+        self._done = pool.submit(drain)
+        self._done.add_done_callback(lambda _: self._taken.release())
+        pool.shutdown(wait=False)
+
+    def put(self, frame: pl.DataFrame) -> None:
+        if self._done.done():  # it failed, and will take no more
+            self._done.result()
+        self._frames.put(frame)
+        self._taken.acquire()
+
+    def close(self) -> None:
+        self._frames.put(None)
+        self._done.result()
+
+
+@contextmanager
+def writer(
+    path: Path, facts: Facts | None = None, rows: int = ROWS_PER_GROUP
+) -> Iterator[Callable[[pl.DataFrame], None]]:
+    """Give a function that appends a frame to `path`. It must be called at least once."""
+    first: list[pl.DataFrame] = []
+    sink: _Sink | None = None
+    options = _options(path, facts, rows)
+
+    def append(frame: pl.DataFrame) -> None:
+        nonlocal sink
+        if sink is None and not first:
+            first.append(frame)  # a table of one block needs no thread
+            return
+        if sink is None:
+            sink = _Sink(draft, frame.schema, options)
+            sink.put(first.pop())
+        sink.put(frame)
+
+    with atomic(path) as draft:
+        try:
+            yield append
+        finally:
+            if sink is not None:
+                sink.close()
+        if sink is None:
+            with draft.open("wb") as file:
+                first.pop().write_parquet(file, **options)
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, FileNotFoundError):
+        files = parts(source)
+        raise unreadable(files[0] if len(files) == 1 else files[0].parent) from None
+
+
+def scan(source: Source) -> pl.LazyFrame:
+    return pl.scan_parquet(parts(source), glob=False, hive_partitioning=False)
+
+
+def collect(source: Source, query: Callable[[pl.LazyFrame], pl.LazyFrame]) -> pl.DataFrame:
+    with _reading(source):
+        return query(scan(source)).collect()
+
+
+def read(source: Source) -> pl.DataFrame:
+    return collect(source, lambda table: table)
+
+
+def column_names(source: Source) -> list[str]:
+    with _reading(source):
+        return scan(parts(source)[0]).collect_schema().names()
+
+
+def height(source: Source) -> int:
+    return int(collect(source, lambda table: table.select(pl.len())).item())
+
+
+def fact(source: Source, key: str, default: Any = None) -> Any:
+    """A value that the writer put in the file's metadata."""
+    with _reading(source), parts(source)[0].open("rb") as file:
+        text = pl.read_parquet_metadata(file).get(key)
+    return default if text is None else json.loads(text)
+
+
+def frames(
+    source: Source, rows: int, columns: Sequence[int] | None = None
+) -> Iterator[pl.DataFrame]:
+    """Blocks of exactly `rows` rows but for the last, however the files are cut; at least one."""
+    with _reading(source):
+        table = scan(source) if columns is None else scan(source).select(pl.nth(columns))
+        size = sum(path.stat().st_size for path in parts(source))
+        if size <= _READ_WHOLE_BYTES:
+            whole = table.collect()
+            yield from whole.iter_slices(rows) if len(whole) else [whole]
+            return
+        done = 0.0
+        for frame in table.collect_batches(chunk_size=rows):
+            if columns is None:
+                progress.reach(done := done + 8 * frame.height * frame.width, size)
+            done += 1
+            yield frame
+        if not done:
+            yield table.collect()
