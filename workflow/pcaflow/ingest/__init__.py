@@ -1,0 +1,1 @@
+"""Decide what each row and column of the input is for, and keep the ledger of it."""

@@ -1,0 +1,247 @@
+"""Lists, arrays and data frames through the same roles and cleaning as a file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from pcaflow.arrays import Indices, Matrix, Weights
+from pcaflow.errors import InputError, quoted
+from pcaflow.ingest.new_rows import matched_rows
+from pcaflow.ingest.parse import Keep, Parsed, parse
+from pcaflow.ingest.roles import Role
+from pcaflow.ingest.select import Selector
+from pcaflow.ingest.survey import survey
+from pcaflow.reading.names import is_id_like
+from pcaflow.reading.table import Table
+from pcaflow.reading.typed import Arrays, Frames
+from pcaflow.settings import Settings, changed
+from pcaflow.store.matrices import Rows
+from pcaflow.words import Words
+
+_NAME = "The table"
+_NAMED = 20
+_ROLE_SETTINGS = (
+    "id",
+    "columns",
+    "exclude",
+    "labels",
+    "weights",
+    "supplementary_columns",
+    "supplementary_rows",
+    "na_values",
+)
+
+
+class Ingested(NamedTuple):
+    x: Matrix
+    weights: Weights
+    names: list[str]
+    positions: Indices | range  # of the kept rows
+    all_columns: list[str]
+    left_out: list[str]
+
+
+def as_matrix(rows: Any) -> Matrix:
+    try:
+        values = (
+            np.ma.filled(rows.astype(float), np.nan)
+            if np.ma.isMaskedArray(rows)
+            else np.asarray(rows)
+        )
+        if values.dtype.kind == "c":
+            raise TypeError
+        values = values.astype(np.float64, copy=False)
+    except (ValueError, TypeError):
+        raise InputError(
+            "Give rows of equal length that hold real numbers, with None or NaN for a gap."
+        ) from None
+    if values.ndim != 2:
+        raise InputError(
+            f"Give a list of rows, such as [[2, 3], [4, 4]]. This has {values.ndim} dimension(s)."
+        )
+    return values
+
+
+def _is_frame(rows: Any) -> bool:
+    return hasattr(rows, "columns") or isinstance(rows, Mapping)
+
+
+def _names(rows: Any) -> list[str]:
+    return [str(name) for name in (rows if isinstance(rows, Mapping) else rows.columns)]
+
+
+def _positional(count: int) -> list[str]:
+    return [f"V{j}" for j in range(1, count + 1)]
+
+
+def _plain_numbers(rows: Any) -> tuple[Matrix, list[str]] | None:
+    """The values and names of a table that holds numbers alone."""
+    if isinstance(rows, Mapping):
+        return None
+    if not _is_frame(rows):
+        try:
+            values = as_matrix(rows)
+        except InputError:
+            if (
+                isinstance(rows, Sequence)
+                and all(isinstance(row, list | tuple) for row in rows)
+                and len({*map(len, rows)}) == 1
+            ):
+                return None  # some cells are text
+            raise
+        return values, _positional(values.shape[1])
+    kinds = set(rows.dtypes)
+    if all(
+        kind.is_numeric()
+        if isinstance(rows, pl.DataFrame)
+        else isinstance(kind, np.dtype) and kind.kind in "fiu"
+        for kind in kinds
+    ):
+        return as_matrix(rows.to_numpy()), _names(rows)
+    return None
+
+
+def _series(name: str, cells: Any) -> pl.Series:
+    """A pandas column or a list, without needing pyarrow."""
+    if isinstance(getattr(cells, "dtype", None), np.dtype) and cells.dtype.kind in "fiu":
+        return pl.Series(name, np.asarray(cells))
+    if hasattr(cells, "isna"):
+        cells = [
+            None if gap else cell
+            for cell, gap in zip(cells.tolist(), cells.isna().tolist(), strict=True)
+        ]
+    return pl.Series(name, [None if cell is None else str(cell) for cell in cells], dtype=pl.String)
+
+
+def _table(rows: Any, settings: Settings) -> Table:
+    index = getattr(rows, "index", None) if _is_frame(rows) else None
+    named_rows = index is not None and type(index).__name__ != "RangeIndex" and settings.id is None
+    if (plain := _plain_numbers(rows)) is not None:
+        values, names = plain
+        if named_rows:
+            return Arrays(
+                _NAME, ["", *names], [_series("", index.to_flat_index().astype(str))], values
+            )  # type: ignore[union-attr]
+        return Arrays(_NAME, names, [], values)
+    if not isinstance(rows, pl.DataFrame):
+        if _is_frame(rows):
+            columns = [_series(str(name), cells) for name, cells in rows.items()]
+        else:
+            columns = [
+                _series(f"V{j}", cells) for j, cells in enumerate(zip(*rows, strict=True), 1)
+            ]
+        try:
+            rows = pl.DataFrame(
+                [_series("", index.to_flat_index().astype(str)), *columns]
+                if named_rows
+                else columns
+            )  # type: ignore[union-attr]
+        except (pl.exceptions.DuplicateError, pl.exceptions.ShapeError):
+            raise InputError("The columns need different names and equal lengths.") from None
+    return Frames(_NAME, rows.head(1000), lambda: [rows], rows.height, settings)
+
+
+def _as_it_stands(rows: Any, settings: Settings) -> Ingested | None:
+    """Most arrays need no cleaning, and then are not even copied."""
+    if (
+        any(getattr(settings, key) for key in _ROLE_SETTINGS)
+        or (plain := _plain_numbers(rows)) is None
+    ):
+        return None
+    x, names = plain
+    if (
+        len(x) < 2
+        or not names
+        or (_is_frame(rows) and (any(map(is_id_like, names)) or len(set(names)) < len(names)))
+    ):
+        return None
+    alike = np.flatnonzero((x[:8] == x[0]).all(axis=0))
+    if (x[:, alike] == x[0, alike]).all(axis=0).any() or not np.isfinite(np.ones(len(x)) @ x).all():
+        return None
+    return Ingested(x, None, names, range(len(x)), names, [])
+
+
+def ingest(rows: Any, settings: Settings) -> Ingested:
+    with np.errstate(all="ignore"):
+        if clean := _as_it_stands(rows, settings):
+            return clean
+    table = _table(rows, settings)
+    cells: list[tuple[Rows, pl.DataFrame]] = []
+
+    @contextmanager
+    def spool(_: list[str]) -> Iterator[Keep]:
+        cells.clear()
+        yield lambda numbers, others: cells.append((numbers, others))
+
+    def reparse(_: int, as_text: list[str], id_name: list[str] | None) -> Parsed:
+        return parse(table, settings, spool, as_text, id_name)
+
+    def all_different(name: str) -> bool:
+        column = cells[0][1].get_column(str(table.names.index(name)))
+        return column.filter(column != "").n_unique() == len(column)
+
+    shards = [reparse(0, [], None)]
+    decided = survey(
+        shards, settings, reparse, all_different, lambda: cells[0][0].ids.head(10_000).to_list()
+    )
+    selector = Selector(decided, 0, shards[0], settings, None)
+    (selection,) = selector.select([(cells[0][0].values, cells[0][1])])
+    assert selection.data is not None
+
+    words, kept = Words(), (selection.rows["role"] != "dropped").to_numpy()
+    left_out = [
+        words(key, names=words.names(names, _NAMED))
+        for key, roles in (
+            ("left_empty", [Role.EMPTY]),
+            ("left_constant", [Role.CONSTANT]),
+            ("as_labels", [Role.ID, Role.LABEL]),
+        )
+        if (names := [name for name in decided.named(*roles) if name])
+    ]
+    if dropped := selection.rows["id"].filter(~kept).to_list():
+        left_out.append(
+            words("dropped_rows", count=len(dropped), rows=words.names(dropped, _NAMED))
+        )
+    weights = selection.weights["weight"].to_numpy() if settings.weighted else None
+    all_columns = [name for name in table.names if name]
+    return Ingested(
+        selection.data.values,
+        weights,
+        selector.names,
+        np.flatnonzero(kept),
+        all_columns,
+        list(left_out),
+    )
+
+
+def new_rows(rows: Any, names: list[str], all_columns: list[str], settings: Settings) -> Matrix:
+    """The columns `names`: by name from a frame, by position from anything else."""
+    if _is_frame(rows) and (_names(rows) != names or _plain_numbers(rows) is None):
+        own = changed(settings, variables_in="columns", id=None)
+        return np.concatenate(
+            [block.values for block, _ in matched_rows(_table(rows, own), names, None, own)]
+        )
+    if _plain_numbers(rows) is None and len(rows[0]) == len(all_columns):
+        return new_rows(
+            dict(zip(all_columns, zip(*rows, strict=True), strict=True)),
+            names,
+            all_columns,
+            settings,
+        )
+    x = as_matrix(rows)
+    if x.shape[1] == len(all_columns) != len(names):
+        at = {name: j for j, name in enumerate(all_columns)}
+        x = x[:, [at[name] for name in names]]
+    if x.shape[1] != len(names):
+        raise InputError(
+            f"The new rows have {x.shape[1]} columns, and the fit has {len(names)}: {Words().names(names)}."
+        )
+    if np.isinf(x).any():
+        row, column = np.argwhere(np.isinf(x))[0]
+        raise InputError(
+            f"Row {row + 1}, variable {quoted(names[column])}: the value is infinite. Correct it."
+        )
+    return x

@@ -1,0 +1,79 @@
+"""Things that were read as they stand, but that the user should take a second look at."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from pcaflow.ingest.roles import Column
+from pcaflow.ingest.spread import Spread
+from pcaflow.reading.names import positions_along_axis
+from pcaflow.settings import Settings
+
+_CODE_NAME = re.compile(
+    r"(?i)(?<![a-z])(year|ann[ée]e|yr|month|code|class|classe|group|groupe|type|label|target|batch|"
+    r"category|cluster|zip|index|replicate|rep|plate|sex|gender|no\.?|nr)$"
+)
+_MANY_GENES = 100
+
+
+def _codes(columns: list[Column], spread: Spread, rows: int) -> list[str]:
+    whole = np.array([column.style.whole for column in columns], dtype=bool)
+    low, high = spread.low, spread.high
+    from_start = (low == 0) | (low == 1)
+    by_values = (
+        whole
+        & (rows >= 10)
+        & (
+            ((low >= 1900) & (high <= 2100))
+            | (from_start & (high <= 5))
+            | (from_start & (high - low + 1 == rows))
+        )
+    )
+    # Where many columns are small whole numbers, they are ratings or counts.
+    by_values &= by_values.sum() <= min(max(1, len(columns) / 3), 5)
+    return [
+        column.name
+        for column, is_whole, suspect in zip(
+            columns, whole.tolist(), by_values.tolist(), strict=True
+        )
+        if suspect or (is_whole and _CODE_NAME.search(column.name))
+    ]
+
+
+def _recipe(columns: list[Column], spread: Spread, rows: int, settings: Settings) -> str | None:
+    if settings.transformed or not columns:
+        return None
+    if positions := positions_along_axis([column.name for column in columns]):
+        years = min(positions) >= 1800 and max(positions) <= 2100
+        return "spectra" if len(positions) >= 30 and not years else None
+    skewed = spread.low.min() == 0 and spread.high.max() >= 500
+    if skewed and max(rows, len(columns)) >= _MANY_GENES and all(c.style.whole for c in columns):
+        if len(columns) > rows or settings.variables_in == "rows":
+            return "counts"
+        return "counts_in_rows" if np.median(spread.low) == 0 and rows > 2 * _MANY_GENES else None
+    return None
+
+
+def about_columns(
+    columns: list[Column], spread: Spread, rows: int, settings: Settings
+) -> list[dict[str, Any]]:
+    notices: list[dict[str, Any]] = []
+    if recipe := _recipe(columns, spread, rows, settings):
+        notices.append({"kind": recipe})
+    if recipe != "counts" and (codes := _codes(columns, spread, rows)):
+        notices.append({"kind": "code", "names": codes})
+    return notices
+
+
+def about_label(name: str, groups: Iterable[str]) -> list[dict[str, Any]]:
+    """Groups that differ only in letter case, width or a final stop are likely one, mistyped."""
+    alike: dict[str, list[str]] = {}
+    for group in groups:
+        alike.setdefault(unicodedata.normalize("NFKC", group).casefold().rstrip("."), []).append(
+            group
+        )
+    twins = [group for found in alike.values() if len(found) > 1 for group in found]
+    return [{"kind": "spelling", "column": name, "names": twins}] if twins else []

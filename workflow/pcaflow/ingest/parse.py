@@ -1,0 +1,194 @@
+"""The first pass over one file: typed cells out, and the counts that decide every role."""
+
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pcaflow.ingest.roles import (
+    BY_TEXT,
+    NUMBERS,
+    SIDE_NUMBERS,
+    Column,
+    Role,
+    id_candidates,
+    plan_columns,
+)
+from pcaflow.ingest.spread import Spread
+from pcaflow.ingest.transposed import Transposed
+from pcaflow.reading.cells import Format
+from pcaflow.reading.table import Block, Reading, Table
+from pcaflow.settings import Settings, changed
+from pcaflow.store.matrices import Rows
+
+# Takes a block's active numbers, and its `line` with every other column under its position.
+Keep = Callable[[Rows, pl.DataFrame], None]
+# Opens a place for the cells, given the names of the active columns.
+Spool = Callable[[list[str]], AbstractContextManager[Keep]]
+
+_FORMAT_REVISIONS = 3
+
+
+@dataclass
+class Parsed:
+    """All that is known of one file, but for its cells."""
+
+    file: str
+    place: str
+    facts: dict[str, Any]
+    rows: int
+    columns: list[Column]
+    counts: list[list[int]]  # for each column: numbers, broken numbers, words
+    coded: list[int]
+    strays: list[tuple[int, str] | None]  # each column's first cell that is not a number
+    spread: Spread  # of the active columns
+    id: str | None  # the column that named the rows in this pass
+    supplementary_found: list[str]
+
+    @property
+    def active(self) -> list[str]:
+        return [column.name for column in self.columns if column.role == Role.ACTIVE]
+
+    def as_record(self) -> dict[str, Any]:
+        spread = {key: np.asarray(value).tolist() for key, value in vars(self.spread).items()}
+        return vars(self) | {"spread": spread}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Parsed":
+        columns = [
+            Column(n, Role(role), why, Format(*style)) for n, role, why, style in record["columns"]
+        ]
+        parts: dict[str, Any] = {
+            k: np.array(v) if isinstance(v, list) else v for k, v in record["spread"].items()
+        }
+        return cls(**record | {"columns": columns, "spread": Spread(**parts)})
+
+
+def upright(table: Table, settings: Settings) -> tuple[Table, Settings]:
+    """The table with a row for each individual, and the settings as they apply to that."""
+    if settings.variables_in == "columns":
+        return table, settings
+    turned = Transposed(table, settings)
+    return turned, changed(settings, id=None, exclude=turned.exclude)
+
+
+def row_names(cells: pl.Series | None, lines: Any, before: int, place: str) -> pl.Series:
+    """Ids as typed, or with no id column each row's position among the data rows."""
+    if cells is None:
+        return pl.int_range(before + 1, before + len(lines) + 1, eager=True).cast(pl.String)
+    named = (cells != "").fill_null(False)
+    if named.all():
+        return cells
+    return cells.zip_with(named, f"{place} " + pl.Series(lines).cast(pl.String))
+
+
+def likely_id(
+    block: Block, texts: list[int], columns: list[Column], settings: Settings
+) -> int | None:
+    """The id as far as the first block shows. The whole table has the last word."""
+    cells = {columns[j].name: (j, text) for j, text in zip(texts, block.texts, strict=True)}
+    for column in id_candidates(columns, settings):
+        j, text = cells[column.name]
+        named = text.filter(text != "")
+        if named.n_unique() == len(text) if column.reason == BY_TEXT else len(named):
+            return j
+    return None
+
+
+def _one_pass(
+    table: Table,
+    columns: list[Column],
+    settings: Settings,
+    keep: Keep,
+    id_name: Collection[str] | None,
+) -> tuple[Parsed, Reading]:
+    numbers = {j: column.style for j, column in enumerate(columns) if column.role in NUMBERS}
+    texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
+    reading = Reading(numbers, texts, settings.na_values or ())
+    active = [i for i, j in enumerate(numbers) if columns[j].role == Role.ACTIVE]
+    beside = {i: j for i, j in enumerate(numbers) if columns[j].role in SIDE_NUMBERS}
+    fill, rows, found = settings.gaps == "fill", 0, set()
+    spread = Spread.of(np.empty((0, len(active))), None, fill)
+    id_at = next((j for j in texts if columns[j].name in (id_name or ())), None)
+
+    for block in table.blocks(reading):
+        if id_name is None and not rows:
+            id_at = likely_id(block, texts, columns, settings)
+        side = {str(j): cells for j, cells in zip(texts, block.texts, strict=True)}
+        ids = row_names(side.get(str(id_at)), block.lines, rows, table.place)
+        for i, j in beside.items():
+            side[str(j)] = pl.Series(block.numbers[:, i], nan_to_null=True)
+            reading.counts[j][0] += int(side[str(j)].count())
+        values = block.numbers[:, active] if beside else block.numbers
+        supplementary = None
+        if settings.supplementary_rows:
+            supplementary = ids.is_in(list(settings.supplementary_rows)).to_numpy()
+            found.update(ids.filter(supplementary))
+        spread = spread.merged(Spread.of(values, supplementary, fill), fill)
+        rows += len(ids)
+        keep(Rows(ids, values), pl.DataFrame({"line": block.lines, **side}))
+
+    positions = list(numbers)
+    for i, filled in zip(active, spread.filled.tolist(), strict=True):
+        reading.counts[positions[i]][0] += filled
+    facts = table.facts() | {
+        "blank_lines": table.blank_lines,
+        "skipped_lines": [line._asdict() for line in table.skipped],
+    }
+    every = range(len(columns))
+    parsed = Parsed(
+        table.file,
+        table.place,
+        facts,
+        rows,
+        columns,
+        [reading.counts[j] for j in every],
+        sorted(reading.coded),
+        [next(iter(reading.strays.get(j, ())), None) for j in every],
+        spread,
+        None if id_at is None else columns[id_at].name,
+        sorted(found),
+    )
+    return parsed, reading
+
+
+def parse(
+    table: Table,
+    settings: Settings,
+    spool: Spool,
+    as_text: Collection[str] = (),
+    id_name: Collection[str] | None = None,
+) -> Parsed:
+    """Read the table into `spool`: again, if cells beyond the sample change a column's format.
+
+    `as_text` and `id_name` (one name or none) impose what the whole table has decided.
+    """
+    more: dict[int, list[str]] = {}
+    columns = plan_columns(table, settings, more, as_text)
+    for _ in range(_FORMAT_REVISIONS):
+        with spool([column.name for column in columns if column.role == Role.ACTIVE]) as keep:
+            parsed, reading = _one_pass(table, columns, settings, keep, id_name)
+        if more:
+            parsed.facts["formats_settled_by"] = {
+                table.names[j]: list(cells) for j, cells in more.items()
+            }
+        strays = {j: cells for j, cells in reading.strays.items() if j in reading.numbers}
+        if not strays:
+            return parsed
+        for j, cells in strays.items():
+            more[j] = more.get(j, []) + [cell for _, cell in cells]
+        revised = plan_columns(table, settings, more, as_text)
+        if all(_marks(revised[j]) == _marks(columns[j]) for j in strays):
+            return parsed
+        columns = [
+            new._replace(role=old.role, reason=old.reason)
+            for old, new in zip(columns, revised, strict=True)
+        ]
+    return parsed
+
+
+def _marks(column: Column) -> tuple[str, str, str]:
+    return column.style.decimal, column.style.thousands, column.style.unit

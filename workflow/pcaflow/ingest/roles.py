@@ -1,0 +1,105 @@
+"""The role that the settings, the name and a sample of the cells give each column."""
+
+from collections.abc import Collection, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from pcaflow.errors import InputError, quoted
+from pcaflow.reading.cells import Format
+from pcaflow.reading.names import Matcher, is_id_like
+from pcaflow.reading.table import Table
+from pcaflow.settings import Settings
+
+
+class Role(StrEnum):
+    ID = "id"
+    ACTIVE = "active"
+    LABEL = "label"
+    COVARIATE = "covariate"  # numeric, and not among `columns`
+    SUPPLEMENTARY = "supplementary"
+    WEIGHT = "weight"
+    EXCLUDED = "excluded"
+    EMPTY = "empty"
+    CONSTANT = "constant"
+
+
+SIDE_NUMBERS = (Role.COVARIATE, Role.SUPPLEMENTARY, Role.WEIGHT)
+NUMBERS = (Role.ACTIVE, *SIDE_NUMBERS)
+
+# Reasons that the whole table may overturn, because they come from the cells.
+BY_NUMBERS, BY_TEXT, NOT_CHOSEN = "numeric", "text", "numeric, and not among `columns`"
+BY_NAME = "named like an id"
+
+
+class Column(NamedTuple):
+    name: str
+    role: Role
+    reason: str
+    style: Format
+
+
+def _assigned(table: Table, settings: Settings) -> dict[int, tuple[Role, str]]:
+    """The roles that settings give by name. A later one here overrides an earlier one."""
+    match = Matcher(table.names, table.file)
+    assigned = {
+        j: (Role.ACTIVE, "among `columns`") for name in settings.columns for j in match.exact(name)
+    }
+    for setting, role in (
+        ("labels", Role.LABEL),
+        ("supplementary_columns", Role.SUPPLEMENTARY),
+        ("exclude", Role.EXCLUDED),
+    ):
+        found = match.all_of(setting, getattr(settings, setting))
+        assigned |= dict.fromkeys(found, (role, f"among `{setting}`"))
+    if settings.weights is not None:
+        assigned[match.one("weights", settings.weights)] = Role.WEIGHT, "the setting `weights`"
+    if settings.id is not None and (settings.id != "none" or match.exact("none")):
+        assigned[match.one("id", settings.id)] = Role.ID, "the setting `id`"
+    return assigned
+
+
+def plan_columns(
+    table: Table, settings: Settings, more: Mapping[int, list[str]], as_text: Collection[str]
+) -> list[Column]:
+    """`more` holds cells from beyond the sample, and `as_text` columns known to be text."""
+    assigned = _assigned(table, settings)
+    chosen = Matcher(table.names, table.file).all_of("columns", settings.columns)
+    columns = []
+    for j, (name, style) in enumerate(zip(table.names, table.formats(more), strict=True)):
+        if j in assigned:
+            role, reason = assigned[j]
+        elif is_id_like(name):
+            role, reason = Role.LABEL, BY_NAME
+        elif not style.numeric or name in as_text:
+            role, reason = Role.LABEL, BY_TEXT
+        elif settings.columns and j not in chosen:
+            role, reason = Role.COVARIATE, NOT_CHOSEN
+        else:
+            role, reason = Role.ACTIVE, BY_NUMBERS
+        if style.doubt and role in NUMBERS:
+            raise InputError(
+                f"{table.where(j, style.doubt)}, column {quoted(name)}: {quoted(style.doubt)} may "
+                "have decimals or thousands, and nothing in the file settles it. Say which mark "
+                "is the decimal one, with `decimal: point` or `decimal: comma`."
+            )
+        columns.append(Column(name, role, reason, style))
+    _refuse_repeated_names(table, columns)
+    return columns
+
+
+def _refuse_repeated_names(table: Table, columns: list[Column]) -> None:
+    seen: dict[str, int] = {}
+    for j, column in enumerate(columns):
+        if column.role != Role.EXCLUDED and seen.setdefault(column.name, j) != j:
+            raise InputError(
+                f"{table.file}: the name {quoted(column.name)} is used twice, at "
+                f"{table.where_named(seen[column.name])} and {table.where_named(j)}. "
+                "Rename one, or leave out both with `exclude`."
+            )
+
+
+def id_candidates(columns: list[Column], settings: Settings) -> list[Column]:
+    """Columns that may name the rows, best first. A text one must also prove all different."""
+    if settings.id is not None and (settings.variables_in == "columns" or columns[0].name):
+        return [column for column in columns if column.role == Role.ID]
+    return [column for why in (BY_NAME, BY_TEXT) for column in columns if column.reason == why]

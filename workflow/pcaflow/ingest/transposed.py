@@ -1,0 +1,90 @@
+"""`variables_in: rows`: read a gene-by-sample table as it stands, then turn it."""
+
+import re
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pcaflow import limits
+from pcaflow.errors import InputError, quoted
+from pcaflow.ingest.roles import Role, id_candidates, plan_columns
+from pcaflow.reading.delimited import Delimited
+from pcaflow.reading.names import Matcher
+from pcaflow.reading.table import Reading, Table
+from pcaflow.reading.text import PADDING
+from pcaflow.reading.typed import Arrays
+from pcaflow.settings import Settings
+
+_COPIES_IN_MEMORY = 4
+# The samples' names come from the header, so their column has no name of its own.
+_SAMPLES = ""
+# Numeric columns that counting programs write beside the samples.
+_ANNOTATION = re.compile(r"(?i)chr|start|end|strand|width|(gene|transcript|effective)?[_. ]?length")
+
+
+class Transposed(Arrays):
+    place = "column"
+
+    def __init__(self, table: Table, settings: Settings) -> None:
+        in_header = Matcher(table.names, table.file)
+        excluded = tuple(name for name in settings.exclude if in_header.find(name))
+        annotations = tuple(filter(_ANNOTATION.fullmatch, table.names))
+        upright = Settings(id=settings.id, exclude=excluded, labels=annotations)
+        columns = plan_columns(table, upright, {}, ())
+        names_at = next(map(columns.index, id_candidates(columns, upright)), None)
+        samples = {j: c.style for j, c in enumerate(columns) if c.role == Role.ACTIVE}
+        cells = table.estimated_rows() * len(samples)
+        limits.check_memory(
+            f"Turning {table.file}", 8 * cells * _COPIES_IN_MEMORY, "Keep fewer rows."
+        )
+
+        reading = Reading(samples, [] if names_at is None else [names_at], settings.na_values or ())
+        blocks = list(table.blocks(reading))
+        for j in samples:
+            if reading.strays.get(j):
+                line, cell = reading.strays[j][0]
+                raise InputError(
+                    f"{table.file}, {table.place} {line}, column {quoted(table.names[j])}: "
+                    f"{quoted(cell)} is not a number. Correct it, add it to `na_values` if it "
+                    "means missing, or `exclude` the column if it is not a sample."
+                )
+        self.variable_lines = np.concatenate([block.lines for block in blocks])
+        limits.check_columns(f"{table.file}, turned,", len(self.variable_lines))
+        given = [name for block in blocks for name in block.texts[0]] if reading.texts else []
+        names = [
+            name or f"V{i + 1}" for i, name in enumerate(given or [""] * len(self.variable_lines))
+        ]
+
+        # Rows of text under the header, such as each sample's group, are labels.
+        notes = table.layout.below_header if isinstance(table, Delimited) else []
+        note_names = [
+            row.cells[names_at or 0].strip(PADDING) or f"line {row.line}" for row in notes
+        ]
+        texts = [pl.Series([table.names[j] for j in samples], dtype=pl.String)]
+        texts += [pl.Series([[*row.cells, ""][j].strip(PADDING) for j in samples]) for row in notes]
+        numbers = np.empty((len(samples), len(names)), order="F")
+        np.concatenate([block.numbers for block in blocks], out=numbers.T)
+        super().__init__(table.file, [_SAMPLES, *note_names, *names], texts, numbers)
+
+        self._lines = np.array(list(samples), dtype=np.intp) + 1
+        self.skipped = [line for line in table.skipped if line.reason != "units"]
+        self.blank_lines = table.blank_lines
+        self._facts = table.facts() | {
+            "variables_in": "rows",
+            "names_column": None if names_at is None else table.names[names_at],
+            "annotation_columns": [
+                c.name for j, c in enumerate(columns) if j not in samples and j != names_at
+            ],
+        }
+        # A name in `exclude` may be a column of the file, a variable, or both.
+        variables = Matcher(self.names, table.file)
+        kept = (name for name in settings.exclude if name not in excluded or variables.find(name))
+        self.exclude = tuple(kept)
+
+    def facts(self) -> dict[str, Any]:
+        return self._facts
+
+    def where_named(self, column: int) -> str:
+        index = column - len(self._texts)
+        return f"line {self.variable_lines[index]}" if index >= 0 else "the header"

@@ -1,0 +1,155 @@
+"""A table in text. polars reads each chunk; where it could be wrong, the csv module does."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from pcaflow.errors import InputError
+from pcaflow.reading import text
+from pcaflow.reading.cells import Format, Grid, find_formats
+from pcaflow.reading.footer import Totals, split_footer
+from pcaflow.reading.layout import find_layout, wrong_length
+from pcaflow.reading.quick import QuickReader
+from pcaflow.reading.table import Block, Reading, Skipped, Table
+from pcaflow.reading.text import Chunk, Record
+from pcaflow.settings import Settings
+
+_SAMPLE_BYTES = 2**18
+_SAMPLE_LINES = (10, 1000)
+_BLANK_LINES_LISTED = 1000
+
+
+def _head(chunks: Iterable[Chunk], file: str, skip_rows: int) -> tuple[str, int | None]:
+    """The first lines, and the number of lines in the file if they are all of it."""
+    data, lines, filled = [], 0, 0
+    for chunk in chunks:
+        data.append(chunk.data)
+        lines += chunk.lines
+        filled += len(re.findall(rb"(?m)^[^#!\r\n]", chunk.data))
+        if chunk.last or (filled >= _SAMPLE_LINES[0] + skip_rows or lines > skip_rows + 10**6):
+            break
+    return text.decoded(b"".join(data), file, 1), lines if chunk.last else None
+
+
+class Delimited(Table):
+    def __init__(
+        self,
+        file: str,
+        pieces: Callable[[int], Iterable[bytes]],
+        size: int,
+        settings: Settings,
+        separator: str | None = None,
+    ) -> None:
+        """`pieces` gives the file as UTF-8, about so many bytes at a time, `size` in all."""
+        super().__init__()
+        self.file, self._pieces, self._settings = file, pieces, settings
+        head, lines = _head(text.chunks(pieces(_SAMPLE_BYTES), file), file, settings.skip_rows or 0)
+        self._lines = lines or size * head.count("\n") // len(head)
+        self.layout = find_layout(head, file, settings, separator)
+        self.names = self.layout.names
+        self._grid = self._sample_grid({})
+        self._formats = self._find_formats(self._grid)
+
+    def _sample_grid(self, more: Mapping[int, list[str]]) -> Grid:
+        extra = zip_longest(*(more.get(j, ()) for j in range(len(self.names))), fillvalue="")
+        rows = [row.cells for row in self.layout.sample] + list(map(list, extra))
+        return Grid(rows, len(self.names), self._settings.na_values or ())
+
+    def _find_formats(self, grid: Grid) -> list[Format]:
+        settings = self._settings
+        return find_formats(
+            grid, self.layout.separator == ";", settings.decimal, settings.thousands
+        )
+
+    def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
+        return self._find_formats(self._sample_grid(more)) if more else self._formats
+
+    def estimated_rows(self) -> int:
+        return self._lines
+
+    def where(self, column: int, cell: str) -> str:
+        lines = (row.line for row in self.layout.sample if cell in row.cells[column])
+        return f"{self.file}, line {line}" if (line := next(lines, None)) else self.file
+
+    def facts(self) -> dict[str, Any]:
+        return {
+            "kind": "text",
+            "encoding": self._settings.encoding,
+            "separator": self.layout.separator,
+            "header_line": self.layout.header_line,
+        }
+
+    def blocks(self, reading: Reading) -> Iterator[Block]:
+        self.skipped, self.blank_lines = list(self.layout.above), 0
+        quick, totals = QuickReader(self.layout, reading, self._grid), Totals()
+        # A call to polars costs time for each column, so wide tables take longer chunks.
+        size = min(max(2**22, len(self.names) * 2**14), 2**25)
+        for chunk in text.chunks(self._pieces(size), self.file):
+            body = _from_line(chunk, self.layout.first_data_line)
+            last_rows: list[Record] = []
+            if chunk.last:
+                numeric = [j for j, style in enumerate(self._formats) if style.numeric]
+                body, last_rows, notes = split_footer(body, self.layout, numeric, self.file)
+                for note in notes:
+                    self._skip(note)
+            if (frame := quick.read(body)) is not None:
+                block = reading.from_frame(frame, body.first_line + np.arange(body.lines))
+            else:
+                content = text.decoded(body.data, self.file, body.first_line)
+                rows = text.records(content, self.layout.separator, body.first_line)
+                block = reading.from_records(self._checked(rows), len(self.names))
+            totals.add(block)
+            for record in last_rows:
+                if totals.is_summary(record, reading.values_of(record), self.file):
+                    self._skip(Skipped.of(record, "total", self.layout.separator))
+                else:
+                    row = reading.from_records(self._checked([record]), len(self.names))
+                    totals.add(row)
+                    block = block.followed_by(row)
+            yield block
+        self.skipped.sort()
+
+    def _checked(self, rows: Iterable[Record]) -> list[Record]:
+        """The rows of the table among these, or an error for one of the wrong length."""
+        width, separator, kept = len(self.names), self.layout.separator, []
+        for row in rows:
+            cells = row.cells
+            if text.is_blank(cells):
+                self._skip(Skipped(row.line, "blank"))
+            elif cells[0].startswith("#") and len(cells) != width and not _has_number(cells[1:]):
+                self._skip(Skipped.of(row, "comment", separator))
+            elif "\n" in (joined := "".join(cells)) and _swallowed_a_row(joined, separator, width):
+                raise InputError(
+                    f'{self.file}, line {row.line}: a quote (") opens a cell that runs on over '
+                    'the next rows. Close it, or write a quote inside a cell twice ("").'
+                )
+            elif width <= len(cells) <= self.layout.most_fields and text.is_blank(cells[width:]):
+                kept.append(row)
+            else:
+                raise wrong_length(self.file, row, width, separator)
+        return kept
+
+    def _skip(self, skipped: Skipped) -> None:
+        self.blank_lines += skipped.reason == "blank"
+        if skipped.reason != "blank" or self.blank_lines <= _BLANK_LINES_LISTED:
+            self.skipped.append(skipped)
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(re.fullmatch(r"[-+.,0-9eE]*[0-9]", cell) for cell in cells[-1:])
+
+
+def _swallowed_a_row(content: str, separator: str, width: int) -> bool:
+    lines = content.split("\n")[1:]
+    return any(line.count(separator) >= width - 1 and re.search("[0-9]", line) for line in lines)
+
+
+def _from_line(chunk: Chunk, line: int) -> Chunk:
+    above = min(line - chunk.first_line, chunk.lines)
+    if above <= 0:
+        return chunk
+    rest = chunk.data.split(b"\n", above)[-1]
+    return Chunk(rest, chunk.first_line + above, chunk.lines - above, chunk.last)

@@ -1,0 +1,85 @@
+"""What a column's name says about it, and matching the names that a user gives."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from fnmatch import translate
+from itertools import pairwise
+
+from pcaflow.errors import InputError, nearest, quoted
+
+_ID_LIKE = re.compile(
+    r"(?i:|id|.*[_ .-]id|sample|name|unnamed: 0|(?:sample|gene|row|subject|patient)[_ .]?(?:id|names?)"
+    r"|__index_level_0__|\.\.\.1)|.*[a-z]I[Dd]"
+)
+_NUMBER = r"-?[0-9]+(?:[.,][0-9]+)?"
+_NUMERIC_HEADER = re.compile(rf"({_NUMBER}) ?(?:nm|[µμu]m|cm-1|cm⁻¹|1/cm|ppm|eV|k?Hz|m/z)?")
+_RANGE = re.compile(rf"({_NUMBER}) ?\.\. ?({_NUMBER})")
+
+
+def is_id_like(name: str) -> bool:
+    return _ID_LIKE.fullmatch(name) is not None
+
+
+def _as_number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def header_number(name: str) -> float | None:
+    """The wavelength or year that a header such as `950` or `900 nm` stands for."""
+    match = _NUMERIC_HEADER.fullmatch(name)
+    return _as_number(match[1]) if match else None
+
+
+def positions_along_axis(names: Sequence[str]) -> list[float] | None:
+    """The headers as numbers, if they are many and in order, as in a spectrum."""
+    if len(names) < 12 or header_number(names[len(names) // 2]) is None:
+        return None
+    numbers = [number for name in names if (number := header_number(name)) is not None]
+    rises = {second > first for first, second in pairwise(numbers)}
+    return numbers if len(numbers) == len(names) and len(rises) == 1 else None
+
+
+class Matcher:
+    """Finds columns by exact name first, else by range, wildcard or list typed as `a,b`."""
+
+    def __init__(self, names: Sequence[str], file: str) -> None:
+        self.names, self.file = names, file
+        self._positions: dict[str, list[int]] = {}
+        for position, name in enumerate(names):
+            self._positions.setdefault(name, []).append(position)
+
+    def exact(self, wanted: str) -> list[int]:
+        return self._positions.get(unicodedata.normalize("NFC", wanted.strip()), [])
+
+    def find(self, wanted: str) -> list[int]:
+        if found := self.exact(wanted):
+            return found
+        if span := _RANGE.fullmatch(wanted):
+            low, high = sorted(map(_as_number, span.groups()))
+            numbers = enumerate(map(header_number, self.names))
+            return [j for j, number in numbers if number is not None and low <= number <= high]
+        if "," in wanted:
+            each = [self.find(part) for part in wanted.split(",")]
+            return [j for found in each for j in found] if all(each) else []
+        pattern = re.compile(translate(wanted))
+        return [j for j, name in enumerate(self.names) if pattern.match(name)]
+
+    def _unknown(self, setting: str, wanted: str) -> InputError:
+        return InputError(
+            f"The setting `{setting}` names {quoted(wanted)}, but {self.file} has no such column. "
+            + nearest(wanted, filter(None, self.names))
+        )
+
+    def all_of(self, setting: str, wanted: Sequence[str]) -> set[int]:
+        found: set[int] = set()
+        for pattern in wanted:
+            if not (matches := self.find(pattern)):
+                raise self._unknown(setting, pattern)
+            found.update(matches)
+        return found
+
+    def one(self, setting: str, wanted: str) -> int:
+        if not (found := self.exact(wanted)):
+            raise self._unknown(setting, wanted)
+        return found[0]

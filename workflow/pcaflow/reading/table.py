@@ -1,0 +1,202 @@
+"""What every kind of input becomes: named columns, read in blocks of numbers and text."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from pcaflow.arrays import Indices, Matrix, Vector
+from pcaflow.errors import one_line
+from pcaflow.reading.cells import Format, Kind, classify, to_numbers
+from pcaflow.reading.text import PADDING, Record
+
+_EXAMPLES = 20
+
+
+class Skipped(NamedTuple):
+    """A line that is not a row of the table."""
+
+    line: int
+    reason: str
+    text: str = ""
+
+    @classmethod
+    def of(cls, record: Record, reason: str, separator: str) -> "Skipped":
+        shown = separator.join(record.cells[:50]).rstrip(separator + " ")
+        return cls(record.line, reason, one_line(shown, 200))
+
+
+class Block(NamedTuple):
+    lines: Indices
+    numbers: Matrix  # NaN where a cell is missing, or stray
+    texts: list[pl.Series]
+
+    def followed_by(self, other: "Block") -> "Block":
+        return Block(
+            np.concatenate([self.lines, other.lines]),
+            np.concatenate([self.numbers.T, other.numbers.T], axis=1).T,
+            [pl.concat(pair) for pair in zip(self.texts, other.texts, strict=True)],
+        )
+
+
+@dataclass
+class Reading:
+    """Which columns to read, by position and in order, and what their cells turn out to be."""
+
+    numbers: dict[int, Format]
+    texts: list[int]
+    na_values: Sequence[str] = ()
+    # For each column: its counts of numbers, broken numbers and words.
+    counts: dict[int, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0, 0]))
+    strays: dict[int, list[tuple[int, str]]] = field(default_factory=lambda: defaultdict(list))
+    coded: set[int] = field(default_factory=set)  # whole numbers with leading zeros
+
+    def from_frame(self, frame: pl.DataFrame, lines: Indices) -> Block:
+        """Convert a frame of Float64 or String columns, each named by its position."""
+        texts = [self._text(frame.drop_in_place(str(j)), j, lines) for j in self.texts]
+        if frame.columns != self._number_names:
+            frame = frame.select(self._number_names)
+        if frame.width and pl.String not in frame.dtypes:
+            return self.checked(Block(lines, frame.to_numpy(writable=True), texts))
+        numbers = np.empty((len(lines), len(self.numbers)), order="F")
+        written = {}
+        for index, column in enumerate(frame.get_columns()):
+            if column.dtype == pl.String:
+                written[index] = column
+            else:
+                numbers[:, index] = column.to_numpy()
+        for style, indices in self._by_format(written).items():
+            cells = pl.concat([written[index] for index in indices], rechunk=True)
+            numbers[:, indices] = self._numbers(cells, style, indices, lines)
+        return self.checked(Block(lines, numbers, texts))
+
+    def from_records(self, records: list[Record], width: int) -> Block:
+        lines = np.array([record.line for record in records], dtype=np.intp)
+        flat = pl.Series([cell for row in records for cell in row.cells[:width]], dtype=pl.String)
+
+        def cells_of(columns: Indices) -> pl.Series:
+            return flat.gather((columns[:, None] + width * np.arange(len(lines))).ravel())
+
+        numbers = np.empty((len(lines), len(self.numbers)), order="F")
+        for style, indices in self._all_by_format.items():
+            cells = cells_of(self._positions[indices])
+            numbers[:, indices] = self._numbers(cells, style, indices, lines)
+        texts = [self._text(cells_of(np.array([j])), j, lines) for j in self.texts]
+        return self.checked(Block(lines, numbers, texts))
+
+    def values_of(self, record: Record) -> Vector:
+        """The numbers in a row that may not belong to the table, so nothing is noted."""
+        padding = [""] * (max(self.numbers, default=0) + 1 - len(record.cells))
+        cells, values = pl.Series(record.cells + padding), np.empty(len(self.numbers))
+        for style, indices in self._all_by_format.items():
+            values[indices] = to_numbers(cells.gather(self._positions[indices]), style, ())[0]
+        return values
+
+    @cached_property
+    def _positions(self) -> Indices:
+        return np.array(list(self.numbers), dtype=np.intp)
+
+    @cached_property
+    def _number_names(self) -> list[str]:
+        return list(map(str, self.numbers))
+
+    @cached_property
+    def _all_by_format(self) -> dict[Format, list[int]]:
+        return self._by_format(range(len(self.numbers)))
+
+    def _by_format(self, indices: Iterable[int]) -> dict[Format, list[int]]:
+        """Columns written alike are converted as one: a call costs more than a thousand cells."""
+        styles, groups = list(self.numbers.values()), defaultdict(list)
+        for index in indices:
+            groups[styles[index]].append(index)
+        return groups
+
+    def checked(self, block: Block) -> Block:
+        """Take out the numbers that mean missing, and note infinities as stray."""
+        numbers = block.numbers
+        for word in self.na_values:
+            with suppress(ValueError):
+                numbers[numbers == float(word.replace(",", "."))] = np.nan
+        infinite = np.isinf(numbers)
+        for index in np.flatnonzero(infinite.any(axis=0)):
+            rows, column = np.flatnonzero(infinite[:, index]), int(self._positions[index])
+            self._note(column, int(block.lines[rows[0]]), str(numbers[rows[0], index]))
+            self.counts[column][1] += len(rows)
+            numbers[rows, index] = np.nan
+        return block
+
+    def _note(self, column: int, line: int, cell: str) -> None:
+        if len(self.strays[column]) < _EXAMPLES:
+            self.strays[column].append((line, cell))
+
+    def _numbers(
+        self, cells: pl.Series, style: Format, indices: list[int], lines: Indices
+    ) -> Matrix:
+        positions = self._positions[indices].tolist()
+        values, stray = to_numbers(cells, style, self.na_values)
+        shape = len(positions), len(lines)
+        if style.whole:
+            zeros = cells.str.contains(r"^\s*0[0-9]+\s*$").fill_null(False).to_numpy()
+            self.coded.update(
+                positions[i] for i in np.flatnonzero(zeros.reshape(shape).any(axis=1))
+            )
+        for index in np.flatnonzero(stray.reshape(shape).any(axis=1)):
+            rows = np.flatnonzero(stray.reshape(shape)[index])
+            wrong = cells.gather(index * len(lines) + rows)
+            words = int((classify(wrong) == Kind.TEXT).sum())
+            self.counts[positions[index]][1] += len(rows) - words
+            self.counts[positions[index]][2] += words
+            for row, cell in zip(rows[:_EXAMPLES], wrong.head(_EXAMPLES), strict=True):
+                self._note(positions[index], int(lines[row]), cell)
+        return values.reshape(shape).T
+
+    def _text(self, cells: pl.Series, column: int, lines: Indices) -> pl.Series:
+        cells = cells.str.strip_chars(PADDING)
+        numbers = cells.str.contains(r"^[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?$")
+        self.counts[column][0] += int(numbers.sum())
+        if numbers.any() and cells.str.contains(r"^0[0-9]+$").any():
+            self.coded.add(column)
+        words = (~numbers & ~cells.is_in(["", "NA", "NaN", *self.na_values])).fill_null(False)
+        self.counts[column][2] += int(words.sum())
+        if column not in self.strays and words.any():
+            row = int(words.to_numpy().argmax())
+            self._note(column, int(lines[row]), cells[row])
+        return cells
+
+
+class Table(ABC):
+    file: str
+    names: list[str]
+    place = "line"  # what the numbers in Block.lines count
+
+    def __init__(self) -> None:
+        self.skipped: list[Skipped] = []  # complete once the blocks have been read
+        self.blank_lines = 0
+
+    @abstractmethod
+    def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
+        """Each column's format, from a sample and `more` cells found beyond it."""
+
+    @abstractmethod
+    def blocks(self, reading: Reading) -> Iterator[Block]:
+        """At least one block."""
+
+    @abstractmethod
+    def facts(self) -> dict[str, Any]:
+        """How the file was read, for the ledger."""
+
+    @abstractmethod
+    def estimated_rows(self) -> int: ...
+
+    def where_named(self, column: int) -> str:
+        return f"column {column + 1}"
+
+    def where(self, column: int, cell: str) -> str:
+        """The place of a cell of the sample, for a message."""
+        return self.file

@@ -1,0 +1,153 @@
+"""Bytes to whole lines of UTF-8, and lines to records."""
+
+import codecs
+import csv
+import gzip
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pcaflow import limits, progress
+from pcaflow.errors import InputError
+
+PADDING = " \t\r\n\0\u00a0\u202f\u200b\ufeff"
+_LINES_IN_A_CELL = 200
+
+csv.field_size_limit(limits.LONGEST_LINE)
+
+
+class Chunk(NamedTuple):
+    data: bytes  # whole records, each ended by LF or CRLF
+    first_line: int
+    lines: int
+    last: bool
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def count(data: bytes, character: str) -> int:
+    if character.encode() not in data:
+        return 0
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+
+
+def file_pieces(path: Path, size: int) -> Iterator[bytes]:
+    total, unpacked = path.stat().st_size, 0
+    with path.open("rb") as raw:
+        packed = raw.peek(2).startswith(b"\x1f\x8b")
+        stream = gzip.GzipFile(fileobj=raw) if packed else raw
+        try:
+            while piece := stream.read(size):
+                limits.check_unpacked(str(path), total, unpacked := unpacked + len(piece))
+                progress.reach(raw.tell(), total)
+                yield piece
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            raise InputError(f"{path} is a damaged gzip file. Copy or pack it again.") from None
+
+
+def _undecodable(file: str, encoding: str, fault: UnicodeError, first_line: int) -> InputError:
+    where = f"{file}: the text"
+    if isinstance(fault, UnicodeDecodeError):
+        before = fault.object[: fault.start]
+        line = first_line + (before.count(b"\n") or before.count(b"\r"))
+        where = f"{file}, line {line}: the byte 0x{fault.object[fault.start]:02X}"
+    return InputError(
+        f"{where} is not {encoding}. Set the file's encoding, such as `encoding: cp1252` "
+        "(Excel's CSV in Western Europe) or `encoding: utf-16` (its Unicode text)."
+    )
+
+
+def as_utf8(pieces: Iterable[bytes], file: str, encoding: str) -> Iterator[bytes]:
+    if encoding == "utf-8":  # checked where it is parsed
+        yield from pieces
+        return
+    line = 1
+    try:
+        for text in codecs.iterdecode(pieces, encoding):
+            yield text.encode()
+            line += text.count("\n")
+    except UnicodeError as fault:
+        raise _undecodable(file, encoding, fault, line) from None
+
+
+def _without_lone_returns(data: bytes) -> bytes:
+    if b"\r" not in data:
+        return data
+    codes = np.frombuffer(data, np.uint8)
+    if not ((codes[:-1] == 13) & (codes[1:] != 10)).any():
+        return data
+    # A CR at the very end may be the first half of a CRLF.
+    data = data.replace(b"\r\n", b"\n")
+    return data[:-1].replace(b"\r", b"\n") + data[-1:]
+
+
+def record_start(data: bytes, end: int) -> int:
+    """Where the record that ends at `end` starts: its quoted cells may span lines."""
+    start = line_start = data.rfind(b"\n", 0, end - 1) + 1
+    for _ in range(_LINES_IN_A_CELL):
+        if data.count(b'"', start, end) % 2 == 0:
+            return start
+        start = data.rfind(b"\n", 0, max(start - 1, 0)) + 1
+    return line_start  # a stray quote, as in 5" pipe
+
+
+def _last_record_end(data: bytes) -> int:
+    end = cut = data.rfind(b"\n") + 1
+    quotes = count(data, '"') - data.count(b'"', end)
+    for _ in range(_LINES_IN_A_CELL):
+        if quotes % 2 == 0:
+            return cut
+        previous = data.rfind(b"\n", 0, max(cut - 1, 0)) + 1
+        quotes, cut = quotes - data.count(b'"', previous, cut), previous
+    return end
+
+
+def chunks(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
+    """Cut at ends of records. The last chunk is long enough to hold all that follows a table."""
+    pieces = iter(pieces)
+    data, line = next(pieces, b"").removeprefix(codecs.BOM_UTF8), 1
+    held = next(pieces, None)
+    while held is not None:
+        following = next(pieces, None)
+        data = _without_lone_returns(data)
+        if following is not None and (cut := _last_record_end(data)):
+            lines = count(whole := data[:cut], "\n")
+            yield Chunk(whole, line, lines, False)
+            data, line = data[cut:], line + lines
+        if len(data) > limits.LONGEST_LINE and b"\n" not in data[: limits.LONGEST_LINE]:
+            raise InputError(
+                f"{file}, line {line}: the line is longer than the limit of "
+                f"{limits.LONGEST_LINE >> 20} MiB. Check that the file is a table."
+            )
+        data, held = data + held, following
+    data = _without_lone_returns(data if data.endswith(b"\n") else data + b"\n")
+    yield Chunk(data, line, count(data, "\n"), True)
+
+
+def decoded(data: bytes, file: str, first_line: int) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as fault:
+        raise _undecodable(file, "UTF-8", fault, first_line) from None
+
+
+def records(text: str, separator: str, first_line: int = 1) -> Iterator[Record]:
+    lines: Iterable[str] = io.StringIO(text, newline=None)
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = first_line
+    for cells in reader:
+        yield Record(line, cells)
+        line = first_line + reader.line_num
+
+
+def is_blank(cells: list[str]) -> bool:
+    return not any(cell.strip(PADDING) for cell in cells)

@@ -1,0 +1,115 @@
+"""Tables that come with types: Parquet files, data frames and arrays."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pcaflow.arrays import Matrix
+from pcaflow.reading.cells import Format, Grid, find_formats
+from pcaflow.reading.table import Block, Reading, Table
+from pcaflow.settings import Settings
+
+
+def _as_text(column: pl.Series) -> pl.Series:
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
+        cells = [None if cell is None else str(cell) for cell in column.to_list()]
+        return pl.Series(column.name, cells, dtype=pl.String)
+    return column.cast(pl.String)
+
+
+class Frames(Table):
+    place = "row"
+
+    def __init__(
+        self,
+        file: str,
+        head: pl.DataFrame,
+        frames: Callable[[], Iterable[pl.DataFrame]],
+        rows: int,
+        settings: Settings,
+    ) -> None:
+        super().__init__()
+        self.file, self.names = file, head.columns
+        self._head, self._frames, self._rows, self._settings = head, frames, rows, settings
+        self._types = head.dtypes
+
+    def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
+        # Numbers saved as text are still numbers, so text columns are judged as a CSV's are.
+        written = [j for j, dtype in enumerate(self._types) if dtype == pl.String]
+        columns = [
+            self._head.to_series(j).fill_null("").to_list() + more.get(j, []) for j in written
+        ]
+        settings = self._settings
+        grid = Grid(
+            list(zip_longest(*columns, fillvalue="")), len(written), settings.na_values or ()
+        )
+        found = iter(find_formats(grid, False, settings.decimal, settings.thousands))
+        return [
+            next(found)
+            if dtype == pl.String
+            else Format(dtype.is_numeric(), whole=dtype.is_integer())
+            for dtype in self._types
+        ]
+
+    def blocks(self, reading: Reading) -> Iterator[Block]:
+        start = 1
+        for frame in self._frames():
+            frame = frame.clone()
+            frame.columns = [str(j) for j in range(frame.width)]
+            for j in (*reading.texts, *reading.numbers):
+                dtype, wanted = self._types[j], j in reading.numbers
+                if not (wanted and dtype.is_numeric()):
+                    frame.replace_column(j, _as_text(frame.to_series(j)))
+                elif dtype != pl.Float64:
+                    frame.replace_column(j, frame.to_series(j).cast(pl.Float64))
+            yield reading.from_frame(frame, np.arange(start, start := start + frame.height))
+
+    def facts(self) -> dict[str, Any]:
+        return {"kind": "parquet"}
+
+    def estimated_rows(self) -> int:
+        return self._rows
+
+
+class Arrays(Table):
+    """Text columns, then a matrix of numbers, all in memory."""
+
+    place = "row"
+
+    def __init__(
+        self, file: str, names: list[str], texts: list[pl.Series], numbers: Matrix
+    ) -> None:
+        super().__init__()
+        self.file, self.names, self._texts, self._numbers = file, names, texts, numbers
+        self._lines = np.arange(1, len(numbers) + 1)
+
+    def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
+        whole = (self._numbers[:20] % 1 == 0).all(axis=0)
+        styles = Format(whole=False), Format(whole=True)
+        return [Format(numeric=False)] * len(self._texts) + [styles[w] for w in whole.tolist()]
+
+    def _text(self, column: int) -> pl.Series:
+        if column < len(self._texts):
+            return self._texts[column]
+        values = pl.Series(self._numbers[:, column - len(self._texts)], nan_to_null=True)
+        return values.cast(pl.String).str.strip_suffix(".0")
+
+    def blocks(self, reading: Reading) -> Iterator[Block]:
+        if any(column < len(self._texts) for column in reading.numbers):
+            frame = pl.DataFrame(
+                {str(j): self._text(j) for j in (*reading.texts, *reading.numbers)}
+            )
+            yield reading.from_frame(frame, self._lines)
+            return
+        chosen = [column - len(self._texts) for column in reading.numbers]
+        numbers = self._numbers.T[chosen].T  # a copy, column by column
+        yield reading.checked(Block(self._lines, numbers, [self._text(j) for j in reading.texts]))
+
+    def facts(self) -> dict[str, Any]:
+        return {"kind": "array"}
+
+    def estimated_rows(self) -> int:
+        return len(self._numbers)
