@@ -1,0 +1,102 @@
+"""The correlation circle."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle
+
+from pcaflow.arrays import Matrix
+from pcaflow.figures import labels
+from pcaflow.figures.data import MOST_ARROWS, PALETTE, Arrows, Heading
+from pcaflow.figures.sheet import FAINT, INK, SMALL, SOFT, Sheet, short, widest
+from pcaflow.words import Words
+
+_RADIUS = 2.15  # inches
+_MOST_NAMED_AT_TIPS = 16
+_ACTIVE, _SUPPLEMENTARY, _UNNAMED = PALETTE[0], "#B84F00", "#8FB6D3"
+
+
+def draw_arrows(
+    axes: Axes, tips: Matrix, colour: str, width: float = 0.014, alpha: float = 1
+) -> None:
+    if len(tips):
+        origin = np.zeros(len(tips))
+        axes.quiver(
+            origin, origin, *tips.T, color=colour, alpha=alpha, zorder=3,
+            angles="xy", scale_units="xy", scale=1, units="inches", width=width,
+            headwidth=5, headlength=7, headaxislength=6,
+        )  # fmt: skip
+
+
+def _frame(
+    heading: Heading, words: Words, titles: tuple[str, str], sides: tuple[float, float], top: float
+) -> tuple[Sheet, Axes]:
+    sheet = Sheet(heading, words, (sum(sides) * _RADIUS, 2 * top * _RADIUS), 0.65)
+    axes = sheet.plot(*titles)
+    ticks = [-1, -0.5, 0, 0.5, 1]
+    axes.set(
+        xlim=(-sides[0], sides[1]), ylim=(-top, top), xticks=ticks, yticks=ticks, aspect="equal"
+    )
+    axes.add_patch(Circle((0, 0), 1, fill=False, ec=SOFT, lw=0.8))
+    axes.add_collection(
+        LineCollection([[(-1, 0), (1, 0)], [(0, -1), (0, 1)]], colors=FAINT, lw=0.6, zorder=0)
+    )
+    return sheet, axes
+
+
+def _draw(sheet: Sheet, axes: Axes, arrows: Arrows) -> None:
+    tips, extra = arrows.tips, sorted(arrows.supplementary)
+    named = [index for index in arrows.named if index not in arrows.supplementary]
+    others = np.delete(tips, named + extra, axis=0)
+    if len(tips) > MOST_ARROWS:
+        axes.plot(
+            *others.T, ls="", marker="o", ms=1.6, mew=0, color=_UNNAMED, alpha=0.5, rasterized=True
+        )
+    else:
+        draw_arrows(axes, others, _UNNAMED, 0.006, 0.55)
+    draw_arrows(axes, tips[named], _ACTIVE, 0.014 if len(named) <= 15 else 0.010)
+    if extra:
+        axes.add_collection(
+            LineCollection(
+                [[(0, 0), tip] for tip in tips[extra]], colors=_SUPPLEMENTARY, lw=1, ls=(0, (3, 2))
+            )
+        )
+        axes.scatter(*tips[extra].T, 22, "white", edgecolors=_SUPPLEMENTARY, lw=1, zorder=4)
+        handle = Line2D(
+            [], [], color=_SUPPLEMENTARY, ls=(0, (3, 2)), lw=1, label=sheet.words("f_supplementary")
+        )
+        corner = (sheet.left + sheet.area[0]) / sheet.width, 1 - 0.1 / sheet.height
+        sheet.figure.legend(handles=[handle], loc="upper right", bbox_to_anchor=corner)
+
+
+def circle(heading: Heading, words: Words, titles: tuple[str, str], arrows: Arrows) -> Figure:
+    tips, names = arrows.tips[list(arrows.named)], list(arrows.named.values())
+    colours = [_SUPPLEMENTARY if index in arrows.supplementary else INK for index in arrows.named]
+
+    def room(side: int) -> float:
+        return (
+            widest(
+                short(name)
+                for name, tip in zip(names, tips, strict=True)
+                if (tip[0] >= 0) == (side > 0)
+            )
+            / _RADIUS
+        )
+
+    apart = np.hypot(*(tips[:, None] - tips[None]).T)
+    crowded = ((apart < 0.07).sum(axis=0) > 2).any()
+    if len(arrows.tips) <= _MOST_NAMED_AT_TIPS and not crowded:
+        reach = np.abs(tips[:, 0].clip(None, 0)).max(), tips[:, 0].clip(0, None).max()
+        sides = max(1.15, reach[0] + room(-1) + 0.12), max(1.15, reach[1] + room(1) + 0.12)
+        sheet, axes = _frame(heading, words, titles, sides, 1.15)
+        if labels.name_beyond_tips(axes, tips, names, colours):
+            _draw(sheet, axes, arrows)
+            return sheet.figure
+    most_on_a_side = max((tips[:, 0] >= 0).sum(), (tips[:, 0] < 0).sum())
+    top = max(1.2, (most_on_a_side + 2) * SMALL * 1.3 / 72 / _RADIUS / 2)
+    sheet, axes = _frame(heading, words, titles, (1.2 + room(-1), 1.2 + room(1)), top)
+    labels.name_around_circle(axes, tips, names, colours)
+    _draw(sheet, axes, arrows)
+    return sheet.figure

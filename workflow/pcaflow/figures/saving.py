@@ -1,0 +1,99 @@
+"""Draw a figure in our style and save it, to the same bytes every time."""
+
+import importlib
+import io
+import logging
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+from PIL import Image
+
+from pcaflow.figures.drawing import Drawing
+from pcaflow.figures.sheet import DPI, INK, SMALL, SOFT, TEXT
+
+# Used, where installed, for the letters that Matplotlib's own font lacks.
+_FALLBACK_FONTS = (
+    *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+    *("Arial Unicode MS", "PingFang SC", "Microsoft YaHei", "Malgun Gothic", "Noto Sans"),
+)
+_STYLE: dict[str, Any] = {
+    "text.parse_math": False,  # $x_1$ is a user's name, not a formula
+    "text.color": INK,
+    "font.size": TEXT,
+    "axes.edgecolor": SOFT,
+    "axes.labelcolor": INK,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.fontsize": SMALL,
+    "legend.title_fontsize": SMALL,
+    "legend.borderaxespad": 0,
+    "legend.handletextpad": 0.5,
+    "legend.handlelength": 1.6,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "pcaflow",
+    "pdf.fonttype": 42,
+    **{
+        f"{axis}tick.{key}": value
+        for axis in "xy"
+        for key, value in (
+            ("color", SOFT),
+            ("labelcolor", INK),
+            ("labelsize", SMALL),
+            ("major.width", 0.6),
+            ("major.size", 3),
+        )
+    },
+}
+_UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+# Matplotlib's settings and font cache belong to the process, and jobs run in its threads.
+_one_at_a_time = threading.RLock()
+
+logging.getLogger("fontTools").setLevel(logging.ERROR)
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+warnings.filterwarnings("ignore", "Glyph .* missing from font")
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    fonts = ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
+    with _one_at_a_time, matplotlib.rc_context():
+        # A user's matplotlibrc must not change the figures.
+        if matplotlib.matplotlib_fname() != str(matplotlib.get_data_path()) + "/matplotlibrc":
+            matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE | {"font.family": fonts})
+        yield
+
+
+def figure_of(drawing: Drawing) -> Figure:
+    module, _, function = drawing.function.partition(".")
+    figure: Figure = getattr(importlib.import_module(f"pcaflow.figures.{module}"), function)(
+        *drawing.arguments
+    )
+    return figure
+
+
+def _encoded(figure: Figure, kind: str) -> bytes:
+    content = io.BytesIO()
+    if kind == "png":
+        figure.canvas.draw()
+        pixels = figure.canvas.buffer_rgba()  # type: ignore[attr-defined]
+        image = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels).convert("RGB")
+        image.save(content, "png", dpi=(DPI, DPI), compress_level=3)
+    else:
+        figure.savefig(content, format=kind, metadata=_UNDATED[kind])
+    return content.getvalue()
+
+
+def paint(drawing: Drawing, kinds: Sequence[str]) -> list[bytes]:
+    with styled():
+        figure = figure_of(drawing)
+        return [_encoded(figure, kind) for kind in kinds]

@@ -1,0 +1,1 @@
+"""Sentences and pages, made from the stored artifacts. No statistic is computed here."""

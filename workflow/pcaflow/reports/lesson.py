@@ -1,0 +1,112 @@
+"""The method on the user's own numbers: each step's formula, matrix and figure."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pcaflow.arrays import Matrix
+from pcaflow.results import read_pairs, read_vector
+from pcaflow.store import matrices, tables
+from pcaflow.views.run import Run
+from pcaflow.views.seven import formula
+from pcaflow.words import Words
+from pcaflow.words.columns import column_texts
+
+_ALL_ROWS, _FIRST_ROWS, _COLUMNS = 16, 8, 6
+
+
+class Excerpt(NamedTuple):
+    """A table as text. `footer` holds the statistics that the step uses."""
+
+    header: list[str]
+    rows: list[list[str]]
+    footer: list[list[str]]
+    note: str
+
+
+class Step(NamedTuple):
+    artifact: str
+    title: str
+    formula: str
+    text: str
+    excerpt: Excerpt
+    figure: str
+
+
+def excerpt(
+    words: Words,
+    names: Sequence[str],
+    columns: Sequence[str],
+    values: Matrix,
+    whole: tuple[int, int],
+    **footer: Matrix,
+) -> Excerpt:
+    texts = [column_texts(column, words) for column in values.T]
+    rows = [[words.text(name, 30), *cells] for name, *cells in zip(names, *texts, strict=True)]
+    below = [
+        [words(key), *(words.figure(value) for value in line[: len(columns)])]
+        for key, line in footer.items()
+    ]
+    shape = {"rows": words.number(len(rows), 0), "columns": words.number(len(columns), 0)}
+    note = (
+        ""
+        if values.shape == whole
+        else words("p_corner", **shape, all_rows=whole[0], all_columns=whole[1])
+    )
+    return Excerpt(["", *(words.text(name, 30) for name in columns)], rows, below, note)
+
+
+def stored_excerpt(run: Run, words: Words, artifact: str, **footer: Matrix) -> Excerpt:
+    names, height = matrices.names(run[artifact]), tables.height(run[artifact])
+    shown = names[:_COLUMNS]
+    ids, values = matrices.corner(
+        run[artifact], height if height <= _ALL_ROWS else _FIRST_ROWS, range(len(shown))
+    )
+    return excerpt(words, ids.to_list(), shown, values, (height, len(names)), **footer)
+
+
+def _eigenpairs(run: Run, words: Words) -> Excerpt:
+    pairs, p = read_pairs(run["eigenpairs"], _COLUMNS), len(run.variables)
+    vectors = pairs.vectors[: p if p <= _ALL_ROWS else _FIRST_ROWS]
+    axes = [Words(words.language).axis(axis + 1) for axis in range(vectors.shape[1])]
+    footer = {"p_lambda": pairs.values, "t_percent": np.asarray(run.percent)}
+    return excerpt(
+        words, run.variables[: len(vectors)], axes, vectors, (p, len(pairs.values)), **footer
+    )
+
+
+def steps(run: Run, words: Words) -> Iterator[Step]:
+    means, deviations = (read_vector(run[name])[1] for name in ("means", "deviations"))
+    for artifact, title, figure, footer in (
+        (run.analysed, f"f_{run.analysed}", "2_data", {"p_mean": means}),
+        ("centered", "f_centered", "3_centered", {"p_deviation": deviations}),
+        ("standardized", "f_standardized", "4_standardized", {}),
+        ("normalized", "f_normalized", "5_normalized", {}),
+        ("correlation", "p_correlation", "6_correlation", {}),
+        ("eigenpairs", "p_eigenpairs", "scree", {}),
+        ("scores", "p_scores", "1_projection", {}),
+        ("loadings", "f_loadings", "7_correlation_circle", {}),
+    ):
+        first = artifact == run.analysed
+        table = (
+            _eigenpairs(run, words)
+            if artifact == "eigenpairs"
+            else stored_excerpt(run, words, artifact, **footer)
+        )
+        written = "X" if first else formula(run, artifact)
+        written = (
+            written.replace("mean", words("p_mean"))
+            .replace("scores", words("p_scores").lower())
+            .replace("loadings", words("f_loadings").lower())
+        )
+        if artifact == "normalized":
+            written += f",  d = {words.number(run.n - run.settings.ddof, 0)}"
+        yield Step(
+            artifact,
+            words(title),
+            written,
+            words("p_step_data" if first else f"p_step_{artifact}"),
+            table,
+            figure,
+        )

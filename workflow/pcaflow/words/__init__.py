@@ -1,0 +1,94 @@
+"""All that figures and reports say, from one catalogue per language."""
+
+import html
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import yaml
+
+from pcaflow.errors import one_line
+
+_LONGEST_NAME = 60
+# An underscore inside a word is no emphasis, and names are full of them.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|$&~#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+
+
+class Said(str):
+    """Text that is already in the output's markup, and is not escaped again."""
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    text = (Path(__file__).parent / f"{language}.yaml").read_text(encoding="utf-8")
+    return dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+
+
+@dataclass(frozen=True)
+class Words:
+    language: str = "en"
+    markup: Literal["plain", "markdown", "html"] = "plain"
+
+    def __call__(self, key: str, **values: object) -> Said:
+        """A message, with its values escaped. `count=1` picks its singular form."""
+        messages = catalogue(self.language)
+        template = messages.get(f"{key}_one") if values.get("count") == 1 else None
+        template = template or messages[key]
+        if self.markup == "html":
+            template = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(template, quote=False))
+        return Said(template.format(**{name: self._value(value) for name, value in values.items()}))
+
+    def _value(self, value: object) -> str:
+        if isinstance(value, Said):
+            return value
+        return self.number(value, 0) if isinstance(value, int) else self.text(str(value), 300)
+
+    def text(self, text: str, longest: int = _LONGEST_NAME) -> Said:
+        """A user's text, which stays text in any markup."""
+        text = one_line(text, longest)
+        if self.markup == "markdown":
+            return Said(_MARKDOWN.sub(r"\\\g<0>", text))
+        return Said(html.escape(text) if self.markup == "html" else text)
+
+    def names(self, names: Sequence[object], most: int = 6, total: int | None = None) -> Said:
+        """`a, b and c`, or `a, b and 12 more`."""
+        shown = [
+            self.text(str(name)) if not isinstance(name, Said) else name for name in names[:most]
+        ]
+        if more := (total or len(names)) - len(shown):
+            shown.append(self("more", count=more))
+        if len(shown) < 2:
+            return Said("".join(shown))
+        return self("and", first=Said(", ".join(shown[:-1])), last=shown[-1])
+
+    def localised(self, digits: str) -> Said:
+        messages = catalogue(self.language)
+        marks = {ord(","): messages["thousands"], ord("."): messages["decimal"], ord("-"): "−"}
+        return Said(digits.translate(marks))
+
+    def number(self, value: float, decimals: int = 2) -> Said:
+        return self.localised(f"{value:z,.{decimals}f}")
+
+    def figure(self, value: float, digits: int = 4) -> Said:
+        """A number of any size, to so many significant digits."""
+        if value and not 1e-4 <= abs(value) < 1e9:
+            return self.localised(f"{value:.{digits - 1}e}")
+        return self.number(value, max(0, digits - 1 - math.floor(math.log10(abs(value) or 1))))
+
+    def percent(self, value: float, decimals: int = 1) -> Said:
+        return self("percent", value=self.number(value, decimals))
+
+    def level(self, confidence: float) -> Said:
+        return self("percent", value=self.localised(f"{100 * confidence:.6g}"))
+
+    def axis(self, number: int) -> Said:
+        return self("axis", number=str(number))
+
+    def keeping(self, cumulative_percent: Iterable[float]) -> list[Said]:
+        """A line for each number of components."""
+        numbered = enumerate(cumulative_percent, 1)
+        return [self("keeping", k=str(k), percent=self.percent(kept, 2)) for k, kept in numbered]
