@@ -1,0 +1,75 @@
+"""The input files: which they are, and whether their content changed."""
+
+import glob
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from pcaflow.artifacts import artifact_at
+from pcaflow.errors import InputError, nearest, quoted
+
+
+def _in_natural_order(name: str) -> list[str | int]:
+    return [
+        int(part) if index % 2 else part for index, part in enumerate(re.split("([0-9]+)", name))
+    ]
+
+
+def expand(patterns: tuple[str, ...], output: Path) -> list[str]:
+    """The tables in order. A name that exists is never read as a pattern."""
+    files: list[str] = []
+    for pattern in patterns:
+        matches = [] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)
+        tables = (
+            name for name in matches if os.path.isfile(name) and not is_artifact(name, output)
+        )
+        files += sorted(tables, key=_in_natural_order) or [pattern]
+    seen: set[str] = set()
+    for file in files:
+        if (real := os.path.realpath(file)) in seen:
+            raise InputError(f"The setting `input` names {file} twice. List each table once.")
+        seen.add(real)
+    return files
+
+
+def is_artifact(file: str, output: Path) -> bool:
+    path = Path(file)
+    artifact = artifact_at(path)
+    return artifact is not None and (output / artifact.file).resolve() in (
+        path.resolve(),
+        path.resolve().parent,
+    )
+
+
+def check_exists(setting: str, file: str) -> None:
+    path = Path(file)
+    if path.is_dir():
+        raise InputError(
+            f"The setting `{setting}` is the folder {quoted(file)}. Name a table in it, or use a "
+            f"pattern such as {quoted(path / '*.csv')}."
+        )
+    if not path.exists():
+        beside = [str(other) for other in path.parent.glob("*") if other.is_file()]
+        hint = nearest(file, beside) if beside else ""
+        raise InputError(
+            f"The setting `{setting}` names {quoted(file)}, but there is no such file from "
+            f"{Path.cwd()}. {hint if hint.startswith('Did') else 'Check the path.'}"
+        )
+    if not path.is_file():
+        raise InputError(
+            f"{file} is a pipe or a device, and it must be read twice. Save it as a file."
+        )
+    if not os.access(path, os.R_OK):
+        raise InputError(f"{file} may not be read by this user. Change its permissions.")
+
+
+def key_of(file: str) -> str:
+    """A short name for a path, fit for a file name."""
+    return hashlib.sha256(os.fsencode(file)).hexdigest()[:16]
+
+
+def signature(file: str) -> list[int]:
+    """Changes whenever the content may have. ctime moves even when `cp -p` keeps mtime."""
+    status = os.stat(file)
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]

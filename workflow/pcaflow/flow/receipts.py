@@ -1,0 +1,130 @@
+"""What each stored file was made from, so that no stale file passes for a current one.
+
+A receipt holds the code's hash, the settings that the step used, the SHA-256 of the tables that
+it read and the token of each stored file that it read. Its own token is the hash of all that.
+A file with no receipt is not ours. One with an empty receipt is ours, and unfinished.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pcaflow.artifacts import PRIVATE
+from pcaflow.flow import inputs
+from pcaflow.flow.versions import code_hash
+from pcaflow.provenance import sha256
+from pcaflow.store.files import write_text
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError):
+        return {}
+
+
+class Receipts:
+    def __init__(self, folder: Path, tables: Iterable[str], setting: Callable[[str], Any]) -> None:
+        self.folder, self._tables, self._setting = folder, set(tables), setting
+        self._root = folder / PRIVATE / "receipts"
+        self._tokens: dict[str, str | None] = {}
+        self._hashes: dict[str, dict[str, Any]] = {}
+        self._values: dict[str, Any] = {}
+
+    def _name(self, file: str | Path) -> str:
+        return os.path.relpath(file, self.folder)
+
+    def _path(self, name: str) -> Path:
+        return self._root / (name.replace(os.sep, "+") + ".json")
+
+    def is_table(self, file: str) -> bool:
+        return file in self._tables
+
+    def is_ours(self, file: str | Path) -> bool:
+        return self._path(self._name(file)).exists()
+
+    def files(self) -> Iterator[Path]:
+        for path in self._root.glob("*.json"):
+            yield self.folder / path.stem.replace("+", os.sep)
+
+    def claim(self, file: str | Path) -> None:
+        write_text(self._path(self._name(file)), "{}")
+
+    def release(self, file: Path) -> None:
+        self._path(self._name(file)).unlink(missing_ok=True)
+
+    def record(
+        self, outputs: Iterable[str], read: Iterable[str], settings: Mapping[str, Any]
+    ) -> None:
+        read = sorted(set(read))
+        stored = [self._name(file) for file in read if file not in self._tables]
+        receipt = {
+            "code": code_hash(),
+            "settings": settings,
+            "tables": {file: self.content_hash(file) for file in read if file in self._tables},
+            "files": {name: _read(self._path(name)).get("token") for name in stored},
+        }
+        token = hashlib.sha256(json.dumps(receipt).encode()).hexdigest()
+        text = json.dumps(receipt | {"token": token})
+        for file in outputs:
+            write_text(self._path(self._name(file)), text)
+        self.save_hashes()
+
+    def content_hash(self, file: str) -> str | None:
+        """A table's SHA-256, worked out again only when the file may have changed."""
+        known = self._hashes.get(file) or _read(self._hash_path(file))
+        # A table that another rule made may be gone, as temporary. That is no change.
+        if os.path.exists(file) and known.get("signature") != (now := inputs.signature(file)):
+            known = {"signature": now, "sha256": sha256(file), "unsaved": True}
+        self._hashes[file] = known
+        return known.get("sha256")
+
+    def _hash_path(self, file: str) -> Path:
+        return self.folder / PRIVATE / "tables" / f"{inputs.key_of(file)}.json"
+
+    def save_hashes(self) -> None:
+        for file, known in list(self._hashes.items()):
+            if known.pop("unsaved", False):
+                write_text(self._hash_path(file), json.dumps(known))
+
+    def is_current(self, file: str | Path, read: Iterable[str] | None = None) -> bool:
+        """Whether a run from scratch would make this very file, from the files `read`."""
+        name = self._name(file)
+        if self._token(name) is None:
+            return False
+        if read is None:
+            return True
+        receipt = _read(self._path(name))
+        wanted = {file if file in self._tables else self._name(file) for file in read}
+        return wanted == {*receipt["tables"], *receipt["files"]}
+
+    def forget(self) -> None:
+        """Call when jobs have run since `is_current` was last asked."""
+        self._tokens.clear()
+
+    def _token(self, name: str) -> str | None:
+        if name not in self._tokens:
+            receipt = _read(self._path(name))
+            self._tokens[name] = receipt["token"] if self._holds(receipt) else None
+        return self._tokens[name]
+
+    def _value(self, key: str) -> Any:
+        if key not in self._values:
+            self._values[key] = json.loads(json.dumps(self._setting(key)))
+        return self._values[key]
+
+    def _holds(self, receipt: dict[str, Any]) -> bool:
+        return (
+            receipt.get("code") == code_hash()
+            and all(self._value(key) == value for key, value in receipt["settings"].items())
+            and all(
+                token and self._token(name) == token for name, token in receipt["files"].items()
+            )
+            and all(
+                file in self._tables and self.content_hash(file) == recorded
+                for file, recorded in receipt["tables"].items()
+            )
+        )
