@@ -1,0 +1,3 @@
+from pcaflow.cli import main
+
+main()

@@ -1,0 +1,72 @@
+"""Recheck a results folder with arithmetic of its own.
+
+Nothing here imports the steps or their mathematics, so that a fault in those cannot pass its own
+check. Only the reading of files is shared.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from pcaflow import progress
+from pcaflow.artifacts import ARTIFACTS
+from pcaflow.audit import axes, columns, individuals, matrices, preparation, report, source
+from pcaflow.audit.checks import Audit, Broken
+from pcaflow.audit.stored import Stored
+
+# In the order of the method: each stage, and the artifacts without which it has nothing to check.
+_STAGES = (
+    (source.check_input, ("data", "labels", "rows")),
+    (source.check_rows, ("data", "labels", "rows")),
+    (preparation.check_prepared, ("prepared",)),
+    (matrices.check_means, ("means",)),
+    (matrices.check_centered, ("centered",)),
+    (matrices.check_deviations, ("deviations",)),
+    (matrices.check_standardized, ("standardized",)),
+    (matrices.check_normalized, ("normalized",)),
+    (matrices.check_correlation, ("correlation",)),
+    (matrices.check_full_correlation, ("correlation_full",)),
+    (axes.check_eigenpairs, ("eigenpairs",)),
+    (axes.check_retention, ("retention",)),
+    (axes.check_scores, ("scores",)),
+    (axes.check_loadings, ("loadings",)),
+    (axes.check_plane_scores, ("plane_individuals",)),
+    (columns.check_plane_variables, ("plane_variables",)),
+    (individuals.check_limits, ("limits",)),
+    (individuals.check_individuals, ("individuals", "outliers", "outlier_causes")),
+    (individuals.check_new_rows, ("new_rows",)),
+    (columns.check_variables, ("variables",)),
+    (columns.check_groups, ("categories", "associations")),
+    (columns.check_ellipses, ("ellipses",)),
+    (axes.check_rotation, ("rotated_loadings",)),
+    (axes.check_stability, ("stability",)),
+)
+
+
+def audit(folder: Path, inputs: Path | None = None) -> Audit:
+    """`inputs` is a further folder in which to look for the input tables."""
+    stored, found = Stored(folder, inputs), Audit()
+    for stage, artifacts in progress.tracked(_STAGES, len(_STAGES)):
+        if not any(map(stored.has, artifacts)):
+            if stored.is_expected(artifacts[0]):
+                found.skip(artifacts[0], "not stored")
+            continue
+        try:
+            with np.errstate(all="ignore"):
+                stage(stored, found)
+        except Broken as fault:
+            found.broken(fault.artifact, fault.why)
+        except (ValueError, IndexError, KeyError, TypeError, ZeroDivisionError):
+            # A file of another shape than its neighbours breaks the arithmetic itself.
+            found.broken(artifacts[0], "it does not have the shape that the files before it give")
+    return found
+
+
+def run_audit(folder: Path, inputs: Path | None = None) -> str | None:
+    """Print the checks and write audit.md. Gives the first fault, if there is one."""
+    found = audit(folder, inputs)
+    report.publish(found, folder)
+    if (fault := found.first_fault()) is None:
+        return None
+    artifact, where = fault
+    return f"The audit failed. First at fault: {folder / ARTIFACTS[artifact].file}{where}"

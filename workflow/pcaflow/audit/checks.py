@@ -1,0 +1,144 @@
+"""One check: stored numbers against recomputed ones, within a tolerance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from pcaflow.errors import quoted
+
+EPS = float(np.finfo(float).eps)
+Names = Sequence[Any] | pl.Series
+
+
+class Broken(Exception):
+    """An artifact that cannot be compared at all."""
+
+    def __init__(self, artifact: str, why: str) -> None:
+        self.artifact, self.why = artifact, why
+
+
+def summing(terms: int) -> float:
+    """The relative rounding error of a sum of so many terms, added in blocks."""
+    return (min(terms, 2**17) + 64) * EPS
+
+
+@dataclass
+class Check:
+    artifact: str
+    claim: str
+    error: float = 0.0  # where it is largest beside its tolerance
+    tolerance: float = 0.0
+    wrong_cells: int = 0
+    cell: str = ""  # the first wrong one
+    detail: str = ""
+    skipped: bool = False
+    _worst: float = -1.0
+
+    def compare(
+        self,
+        stored: ArrayLike,
+        expected: ArrayLike,
+        tolerance: ArrayLike,
+        rows: Names,
+        columns: Names,
+    ) -> None:
+        """Arrays of (rows, columns). A null must be null in both; an infinite tolerance passes all."""
+        if np.size(stored) != np.size(expected) or np.size(stored) != len(rows) * len(columns):
+            raise Broken(self.artifact, "it has the wrong number of rows or columns")
+        shape = len(rows), len(columns)
+        got, want = np.reshape(stored, shape), np.reshape(expected, shape)
+        if not got.size:
+            return
+        limit = np.broadcast_to(np.asarray(tolerance, dtype=float), shape)
+        if np.array_equal(got, want):
+            if self._worst < 0:
+                self._worst, self.tolerance = 0.0, float(np.nan_to_num(limit[0].min()))
+            return
+        errors = np.abs(np.subtract(got, want, dtype=float))
+        if np.isnan(errors.max()):
+            errors[np.isnan(errors)] = np.where(np.isnan(got) == np.isnan(want), 0, np.inf)[
+                np.isnan(errors)
+            ]
+        excess = errors / limit
+        if np.isnan(excess.max()):
+            excess = np.where(
+                np.isnan(excess), np.where((errors == 0) | np.isinf(limit), 0, np.inf), excess
+            )
+        worst = np.unravel_index(excess.argmax(), shape)
+        if excess[worst] > self._worst:
+            self._worst, self.error, self.tolerance = excess[worst], errors[worst], limit[worst]
+        if excess[worst] > 1:
+            row = int((excess > 1).any(axis=1).argmax())
+            column = int(excess[row].argmax())
+            detail = f"{float(got[row, column])!r} is stored, and {float(want[row, column])!r} was expected"
+            self.fail(
+                detail.replace("nan", "null"), rows[row], columns[column], int((excess > 1).sum())
+            )
+
+    def same_text(
+        self, stored: pl.Series, expected: pl.Series, column: str, rows: Names | None = None
+    ) -> None:
+        if len(stored) != len(expected):
+            raise Broken(self.artifact, "it has the wrong number of rows")
+        if (differs := stored.ne_missing(expected)).any():
+            row = int(differs.arg_true()[0])
+            detail = f"{quoted(stored[row])} is stored, and {quoted(expected[row])} was expected"
+            self.fail(detail, (expected if rows is None else rows)[row], column)
+
+    def fail(self, detail: str, row: Any = None, column: Any = None, cells: int = 1) -> None:
+        if not self.wrong_cells:
+            self.detail = detail
+            self.cell = "".join(
+                f", {kind} {quoted(name)}"
+                for kind, name in (("row", row), ("column", column))
+                if name is not None
+            )
+        self.wrong_cells += cells
+
+    def require(self, holds: Any, detail: str, row: Any = None, column: Any = None) -> None:
+        if not holds:
+            self.fail(detail, row, column)
+
+
+@dataclass
+class Audit:
+    checks: list[Check] = field(default_factory=list)
+
+    def check(self, artifact: str, claim: str) -> Check:
+        self.checks.append(Check(artifact, claim))
+        return self.checks[-1]
+
+    def skip(self, artifact: str, why: str) -> None:
+        self.check(artifact, why).skipped = True
+
+    def broken(self, artifact: str, why: str) -> None:
+        self.check(artifact, "can be read, and fits the other files").fail(why)
+
+    def _first_of(self, artifact: str) -> Check | None:
+        return next(
+            (check for check in self.checks if check.artifact == artifact and not check.skipped),
+            None,
+        )
+
+    def first_fault(self) -> tuple[str, str] | None:
+        """The first artifact at fault, and where."""
+        failed = [check for check in self.checks if check.wrong_cells]
+        if not failed:
+            return None
+        first, centered, following = (
+            failed[0],
+            self._first_of("centered"),
+            self._first_of("standardized"),
+        )
+        # The first matrix has no step before it to show that it changed. It did if one cell of
+        # the next matrix disagrees with it, while that cell agrees with the matrix after.
+        if centered and following and not following.wrong_cells:
+            if first.artifact == "prepared" and not centered.wrong_cells:
+                return "data", f"{first.cell}: it does not give the stored prepared.parquet."
+            if first.artifact in ("means", "centered") and centered.wrong_cells == 1:
+                return "data", f"{centered.cell}: it does not give the stored centered.parquet."
+        return first.artifact, f"{first.cell}: {first.detail} ({first.claim})."

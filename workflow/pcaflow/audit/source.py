@@ -1,0 +1,168 @@
+"""`data.parquet` and its companions against the input, and against each other."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pcaflow.arrays import Indices, Matrix
+from pcaflow.audit.checks import EPS, Audit
+from pcaflow.audit.stored import Stored, Taker
+from pcaflow.provenance import find_input
+from pcaflow.reading.cells import as_labels
+from pcaflow.reading.opening import open_table
+from pcaflow.reading.table import Reading, Table
+from pcaflow.store import tables
+from pcaflow.store.matrices import rows_of
+
+Cells = tuple[Indices, Matrix, list[pl.Series]]
+
+
+def input_cells(
+    stored: Stored, table: Table, numbers: list[str], texts: list[str], entry: dict[str, Any]
+) -> Iterator[Cells]:
+    """The lines, the named numbers and the named texts of an input, block by block."""
+    at, na_values = {name: j for j, name in enumerate(table.names)}, stored.settings.na_values or ()
+    styles = table.formats(
+        {at[name]: cells for name, cells in entry.get("formats_settled_by", {}).items()}
+    )
+    if stored.settings.variables_in == "rows":
+        names_in, annotation = entry["names_column"], entry["annotation_columns"]
+        key = at.get(names_in, 0)
+        samples = {
+            j: s
+            for j, s in enumerate(styles)
+            if s.numeric and table.names[j] not in annotation and (j != key or names_in is None)
+        }
+        blocks = list(table.blocks(Reading(samples, [] if key in samples else [key], na_values)))
+        given = [
+            name
+            for block in blocks
+            for name in (block.texts[0] if block.texts else [None] * len(block.lines))
+        ]
+        row_of = {name or f"V{i + 1}": i for i, name in enumerate(given)}
+        values = np.concatenate([block.numbers for block in blocks])[
+            [row_of[name] for name in numbers]
+        ]
+        yield np.array(list(samples)) + 1, values.T, []
+        return
+    reading = Reading(
+        {j: styles[j] for j in sorted(at[name] for name in numbers)},
+        [at[name] for name in texts],
+        na_values,
+    )
+    order = np.argsort(np.argsort([at[name] for name in numbers]))
+    for block in table.blocks(reading):
+        yield (
+            block.lines,
+            block.numbers if (np.diff(order) == 1).all() else block.numbers.T[order].T,
+            block.texts,
+        )
+
+
+def check_input(stored: Stored, audit: Audit) -> None:
+    active, id_name = stored.names("data"), stored.ledger["id"]
+    beside = [
+        name for role in ("supplementary", "covariate", "weight") for name in stored.with_role(role)
+    ]
+    checked = active + stored.with_role("constant")
+    by_row = stored.settings.variables_in == "columns"
+    labels = stored.with_role("label") if by_row else []
+    texts = [id_name] * (id_name is not None and by_row) + labels
+    absent, checks = [], None
+    for index, entry in enumerate(stored.ledger["inputs"]):
+        path, same = find_input(stored.provenance, entry["file"], stored.folder, stored.inputs)
+        if path is None:
+            absent.append(entry["file"])
+            continue
+        if not same:
+            audit.check("data", "the input is the one analysed").fail(
+                f"{path} has changed since the run: its SHA-256 differs"
+            )
+            continue
+        checks = checks or [
+            audit.check(name, claim)
+            for name, claim in (
+                ("data", "X is the input's cells"),
+                ("labels", "the other columns are the input's"),
+                ("rows", "each row's line and role"),
+            )
+        ]
+        data, others, rows = (Taker(stored, name, index) for name in ("data", "labels", "rows"))
+        table = open_table(path, stored.settings)
+        for lines, numbers, cells in input_cells(stored, table, checked + beside, texts, entry):
+            gaps = np.isnan(numbers[:, : len(checked)])
+            kept = ~(gaps.all(axis=1) if stored.settings.gaps == "fill" else gaps.any(axis=1))
+            account = rows.take(len(lines))
+            checks[2].compare(
+                np.column_stack([account["line"], account["role"] != "dropped"]),
+                np.column_stack([lines, kept]),
+                0,
+                account["id"],
+                ["line", "role"],
+            )
+            numbers, cells = (
+                numbers if kept.all() else numbers[kept],
+                [column.filter(kept) for column in cells],
+            )
+            ids, x = rows_of(data.take(len(numbers)))
+            checks[0].compare(x, numbers[:, : len(active)], 0, ids, active)
+            if len(texts) > len(labels):
+                checks[0].same_text(
+                    ids, cells[0].zip_with((cells[0] != "").fill_null(False), ids), "id"
+                )
+            frame = others.take(len(numbers))
+            for name, column in zip(labels, cells[len(texts) - len(labels) :], strict=True):
+                checks[1].same_text(
+                    frame.get_column(name), as_labels(column, stored.settings.na_values), name, ids
+                )
+            for name, values in zip(beside, numbers[:, len(checked) :].T, strict=True):
+                checks[1].compare(frame.get_column(name).to_numpy(), values, 0, ids, [name])
+    if absent:
+        audit.skip(
+            "data",
+            f"not checked against the input: {', '.join(absent[:3])}{' …' * (len(absent) > 3)} is not at hand",
+        )
+
+
+def check_rows(stored: Stored, audit: Audit) -> None:
+    """Needs no input: the ledger's counts, the ids and the weights agree among the files."""
+    counts = stored.ledger["rows"]
+    roles = dict(
+        tables.collect(stored.parts("rows"), lambda table: table.group_by("role").len()).iter_rows()
+    )
+    kinds = ["active", "supplementary", "dropped"]
+    check = audit.check("rows", "the ledger's counts of rows")
+    check.compare(
+        [roles.get(kind, 0) for kind in kinds],
+        [counts[kind] for kind in kinds],
+        0,
+        ["count"],
+        kinds,
+    )
+    check = audit.check("data", "the ledger's active columns and number of rows")
+    check.require(
+        stored.names("data") == stored.with_role("active"), "its columns are not the ledger's"
+    )
+    check.require(
+        tables.height(stored.parts("data")) == stored.n + counts["supplementary"],
+        "its number of rows is not the ledger's",
+    )
+    check = audit.check("labels", "the same ids as data.parquet")
+    ids = (tables.frames(stored.parts(name), 2**17, [0]) for name in ("labels", "data"))
+    for own, expected in zip(*ids, strict=True):
+        check.same_text(own.to_series(), expected.to_series(), "id")
+    if not stored.settings.weighted:
+        return
+    check, total = audit.check("weights", "the weight column, and 0 for a supplementary row"), 0.0
+    for weights, labels in zip(
+        stored.frames("weights", 2**17), stored.frames("labels", 2**17), strict=True
+    ):
+        raw = [labels.get_column(name).to_numpy() for name in stored.with_role("weight")] or [1.0]
+        extra = labels.to_series(0).is_in(list(stored.settings.supplementary_rows)).to_numpy()
+        check.compare(
+            weights["weight"].to_numpy(), np.where(extra, 0, raw[0]), 0, weights["id"], ["weight"]
+        )
+        total += weights["weight"].sum()
+    check.compare(total, counts["weight"], total * (stored.n + 8) * EPS, ["total"], ["weight"])

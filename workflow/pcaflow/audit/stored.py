@@ -1,0 +1,219 @@
+"""The results folder, as the audit reads it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import repeat
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from pcaflow.arrays import Matrix, Vector
+from pcaflow.artifacts import stored_parts
+from pcaflow.audit.checks import Broken
+from pcaflow.errors import InputError
+from pcaflow.provenance import read_provenance
+from pcaflow.settings import resolve
+from pcaflow.store import tables
+from pcaflow.store.files import read_json
+from pcaflow.store.matrices import block_rows, rows_of
+
+_OPTIONAL = ("prepared", "correlation_full", "new_rows", "rotated_loadings", "stability")
+
+
+class Block(NamedTuple):
+    ids: pl.Series
+    w: Vector  # sums to 1 over the whole table, and is 0 for a supplementary row
+    matrices: list[Matrix]
+    other_ids: list[pl.Series]
+
+
+class Stored:
+    def __init__(self, folder: Path, inputs: Path | None) -> None:
+        self.folder, self.inputs = folder, inputs
+        self.provenance = read_provenance(folder)
+        self.settings = resolve(self.provenance["settings"])
+        self.ledger = read_json(folder / "ingest.json")
+        self.n: int = self.ledger["rows"]["active"]
+        self.d = self.n - self.settings.ddof
+        self.analysed = "prepared" if self.settings.prepared else "data"
+        self._names: dict[str, list[str]] = {}
+        self._small: dict[str, tuple[pl.Series, Matrix]] = {}
+        # Sums that one check takes in passing, and the next needs.
+        self.carried: dict[str, Any] = {}
+
+    def has(self, name: str) -> bool:
+        return bool(stored_parts(self.folder, name))
+
+    def is_expected(self, name: str) -> bool:
+        return name not in _OPTIONAL
+
+    def parts(self, name: str) -> list[Path]:
+        if not (found := stored_parts(self.folder, name)):
+            raise Broken(name, "it is missing, and later files were made from it")
+        return found
+
+    def table(self, name: str) -> pl.DataFrame:
+        try:
+            return tables.read(self.parts(name))
+        except InputError:
+            raise Broken(name, "it is not a Parquet file that can be read") from None
+
+    def frames(self, name: str, rows: int, part: int | None = None) -> Iterator[pl.DataFrame]:
+        try:
+            yield from tables.frames(
+                self.parts(name) if part is None else self.parts(name)[part], rows
+            )
+        except InputError:
+            raise Broken(name, "it is not a Parquet file that can be read") from None
+
+    def names(self, name: str) -> list[str]:
+        if name not in self._names:
+            try:
+                self._names[name] = tables.column_names(self.parts(name))[1:]
+            except InputError:
+                raise Broken(name, "it is not a Parquet file that can be read") from None
+        return self._names[name]
+
+    def matrix(self, name: str) -> tuple[pl.Series, Matrix]:
+        return rows_of(self.table(name))
+
+    @cached_property
+    def variables(self) -> list[str]:
+        return self.names(self.analysed)
+
+    @cached_property
+    def block_rows(self) -> int:
+        return block_rows(len(self.variables))
+
+    def _blocks(self, name: str) -> Iterator[tuple[pl.Series, Matrix]]:
+        # A wide table is one block, and slow to open: its last two matrices are kept.
+        if self.ledger["rows"]["read"] > self.block_rows:
+            return map(rows_of, self.frames(name, self.block_rows))
+        self._small[name] = self._small.pop(name, None) or self.matrix(name)
+        if len(self._small) > 2:
+            del self._small[next(iter(self._small))]
+        return iter([self._small[name]])
+
+    def walk(self, *names: str) -> Iterator[Block]:
+        """Matrices side by side, block after block."""
+        weights = (
+            self.frames("weights", self.block_rows) if self.settings.weighted else repeat(None)
+        )
+        streams = [self._blocks(name) for name in names]
+        for (ids, first), weight in zip(streams[0], weights, strict=False):
+            others = [next(stream, (ids[:0], first[:0])) for stream in streams[1:]]
+            for name, (own_ids, _) in zip(names[1:], others, strict=True):
+                if len(own_ids) != len(ids):
+                    raise Broken(name, f"it has not as many rows as {names[0]}.parquet")
+            raw = np.ones(len(ids)) if weight is None else weight["weight"].to_numpy()
+            yield Block(
+                ids,
+                raw / self.ledger["rows"]["weight"],
+                [first, *(x for _, x in others)],
+                [i for i, _ in others],
+            )
+        for name, stream in zip(names[1:], streams[1:], strict=True):
+            if next(stream, None) is not None:
+                raise Broken(name, f"it has more rows than {names[0]}.parquet")
+
+    @cached_property
+    def means(self) -> Vector:
+        return self.table("means")["mean"].to_numpy()
+
+    @cached_property
+    def deviations(self) -> Vector:
+        return self.table("deviations")["deviation"].to_numpy()
+
+    def scaling(self, deviations: Vector) -> Vector:
+        return np.asarray(deviations ** {True: 1, "pareto": 0.5, False: 0}[self.settings.scale])
+
+    @cached_property
+    def spreads(self) -> Vector:
+        return np.asarray(self.deviations / self.scaling(self.deviations))
+
+    @cached_property
+    def eigenpairs(self) -> pl.DataFrame:
+        return self.table("eigenpairs")
+
+    @cached_property
+    def values(self) -> Vector:
+        return self.eigenpairs["eigenvalue"].to_numpy()
+
+    @cached_property
+    def vectors(self) -> Matrix:
+        return self.eigenpairs["eigenvector"].explode().to_numpy().reshape(len(self.values), -1).T
+
+    def axes(self, numbers: list[int]) -> tuple[Vector, Matrix]:
+        """Eigenvalues and projectors of axes counted from 1: zeros where there is no variance."""
+        values = np.array([self.values[a - 1] if a <= len(self.values) else 0 for a in numbers])
+        return values, self.vectors[:, [min(a, len(self.values)) - 1 for a in numbers]] * (
+            values > 0
+        )
+
+    @cached_property
+    def kept(self) -> int:
+        wanted, values = self.settings.components, self.values
+        if isinstance(wanted, int):
+            return wanted
+        if wanted == "all":
+            return len(values)
+        if isinstance(wanted, float):
+            return 1 + int((np.cumsum(values) / values.sum() < wanted * (1 - 1e-12)).sum())
+        line = (
+            self.table("retention")[wanted].to_numpy()
+            if wanted == "parallel"
+            else self.thresholds[wanted]
+        )
+        return max(1, int(np.argmin([*(values > line * (1 + 1e-8)), False])))
+
+    @property
+    def thresholds(self) -> dict[str, Vector]:
+        m, trace = len(self.values), self.values.sum()
+        harmonic = np.concatenate([[0], np.cumsum(1 / np.arange(1, m + 1))])
+        return {
+            "kaiser": np.full(m, trace / len(self.variables)),
+            "broken_stick": trace / m * (harmonic[m] - harmonic[:m]),
+        }
+
+    @property
+    def interpreted(self) -> list[int]:
+        return list(
+            range(1, 1 + (min(self.kept, 5) if self.settings.components == "all" else self.kept))
+        )
+
+    @property
+    def unit(self) -> float:
+        """Stored coordinates are Y·V times this."""
+        return float(1 / np.sqrt(self.d)) if self.settings.scores_from == "normalized" else 1.0
+
+    def with_role(self, role: str) -> list[str]:
+        return [column["name"] for column in self.ledger["columns"] if column["role"] == role]
+
+
+class Taker:
+    """Gives a stored table's next rows, as many as are asked for."""
+
+    def __init__(self, stored: Stored, artifact: str, part: int | None = None) -> None:
+        self._artifact = artifact
+        self._frames = stored.frames(
+            artifact, stored.block_rows if artifact == "data" else 2**16, part
+        )
+        self._held = next(self._frames)
+
+    def take(self, count: int) -> pl.DataFrame:
+        while len(self._held) < count:
+            if (more := next(self._frames, None)) is None:
+                raise Broken(self._artifact, "it has too few rows")
+            self._held = pl.concat([self._held, more], rechunk=False)
+        taken, self._held = self._held[:count], self._held[count:]
+        return taken
+
+    def check_is_spent(self) -> None:
+        if len(self._held) or next(self._frames, None) is not None:
+            raise Broken(self._artifact, "it has too many rows")
+
+
+def components(numbers: Any) -> list[str]:
+    return [f"PC{number}" for number in numbers]

@@ -1,0 +1,139 @@
+"""The `pcaflow` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import pcaflow
+from pcaflow.errors import InputError
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number of at least 1")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="pcaflow", description=pcaflow.__doc__)
+    parser.add_argument("--version", action="version", version=f"pcaflow {pcaflow.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str, on_results: bool = True) -> argparse.ArgumentParser:
+        own = commands.add_parser(name, help=purpose, description=purpose.capitalize() + ".")
+        if on_results:
+            own.add_argument("folder", metavar="DIR", type=Path, help="a results folder")
+        return own
+
+    run = command("run", "analyse a table", on_results=False)
+    run.add_argument(
+        "tables", metavar="TABLE", nargs="*", help="a table, or several with the same columns"
+    )
+    run.add_argument(
+        "--output", metavar="DIR", help="the folder for the results (default: results)"
+    )
+    run.add_argument(
+        "--configfile", metavar="FILE", help="settings in YAML, or a recipe: rnaseq, spectra"
+    )
+    run.add_argument(
+        "--config", metavar="KEY=VALUE", nargs="+", action="extend", default=[], help="settings"
+    )
+    run.add_argument("--target", metavar="RULE", help="stop at this rule, such as render")
+    repeat = command("repeat", "run an analysis again from its provenance")
+    repeat.add_argument(
+        "--output", metavar="NEW_DIR", required=True, help="the folder for the new results"
+    )
+    audit = command("audit", "recheck every stored step from the one before")
+    for own in (run, repeat):
+        own.add_argument(
+            "--cores",
+            metavar="N",
+            type=_positive,
+            help="cores to use" + (" (default: all)" if own is run else ""),
+        )
+    for own in (repeat, audit):
+        own.add_argument(
+            "--inputs",
+            metavar="FOLDER",
+            type=Path,
+            help="where the input tables are, if they moved",
+        )
+
+    show = command("show", "print one stored file as a table")
+    show.add_argument("name", metavar="NAME", help="such as scores, eigenpairs or outliers")
+    show.add_argument(
+        "--rows", metavar="N", type=_positive, default=50, help="rows to print (default: 50)"
+    )
+    show.add_argument(
+        "--columns", metavar="N", type=_positive, default=12, help="columns to print (default: 12)"
+    )
+    show.add_argument("--csv", action="store_true", help="print all of it as CSV")
+    show.add_argument("--decimal-comma", action="store_true", help="CSV with ; and decimal commas")
+    trace = command("trace", "print one row's arithmetic, from its cells to its scores")
+    trace.add_argument("id", metavar="ID", help="the row's id")
+    trace.add_argument(
+        "--line", metavar="N", type=_positive, help="its line in the input, if the id repeats"
+    )
+    trace.add_argument("--all", action="store_true", help="every variable and axis, however many")
+    command("settings", "print a configuration file with every setting", on_results=False)
+    return parser
+
+
+def _dispatch(given: argparse.Namespace) -> None:
+    match given.command:
+        case "run":
+            from pcaflow.commands.run import run
+
+            run(
+                given.tables,
+                given.output,
+                given.cores,
+                given.configfile,
+                given.config,
+                given.target,
+            )
+        case "repeat":
+            from pcaflow.commands.run import repeat
+
+            repeat(given.folder, given.output, given.cores, given.inputs)
+        case "audit":
+            from pcaflow import cores, progress
+
+            cores.limit(cores.available())
+            from pcaflow.audit import run_audit
+
+            with progress.shown("audit"):
+                fault = run_audit(given.folder, given.inputs)
+            if fault:
+                raise InputError(fault)
+        case "show":
+            from pcaflow.commands import show
+
+            if given.csv or given.decimal_comma:
+                show.as_csv(given.folder, given.name, given.decimal_comma)
+            else:
+                show.as_table(given.folder, given.name, given.rows, given.columns)
+        case "trace":
+            from pcaflow.commands.trace import trace
+
+            trace(given.folder, given.id, given.line, given.all)
+        case _:
+            from pcaflow.settings.manual import config_file
+            from pcaflow.terminal import say
+
+            say(config_file().rstrip())
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    try:
+        _dispatch(_parser().parse_args(arguments))
+    except InputError as fault:
+        sys.exit(f"Error: {fault}")
+    except BrokenPipeError:  # as in `pcaflow show … | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as fault:
+        sys.exit(f"Error: {fault.filename or 'the output'}: {fault.strerror or fault}.")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,1 @@
+"""What the `pcaflow` command does, beside auditing."""

@@ -1,0 +1,103 @@
+"""`pcaflow show`: a stored file as a readable table, or as CSV."""
+
+import csv
+import io
+import sys
+from pathlib import Path
+
+import polars as pl
+
+from pcaflow.artifacts import ARTIFACTS, stored_parts
+from pcaflow.errors import InputError, nearest, one_line, quoted
+from pcaflow.store import tables
+from pcaflow.terminal import aligned, say
+
+# A spreadsheet runs a cell that starts like this, unless it is a plain number.
+_FORMULA, _NUMBER = r"^[\s\x00-\x1f]*[-=+@＝＋－＠]|^[\t\r]", r"^[-+]?[0-9]+([.,][0-9]+)?$"
+_CELLS_PER_BLOCK = 2**20
+
+
+def _find(folder: Path, name: str) -> list[Path]:
+    if found := (stem := Path(name).stem) in ARTIFACTS and stored_parts(folder, stem):
+        return found
+    stored = [known for known in ARTIFACTS if stored_parts(folder, known)]
+    if not stored:
+        raise InputError(f"{folder} holds no pcaflow results. Give the folder that `output` named.")
+    raise InputError(f"{folder} has no stored file {quoted(name)}. {nearest(stem, stored)}")
+
+
+def _flat(frame: pl.DataFrame, folder: Path, most: int | None = None) -> pl.DataFrame:
+    """Lists as cells: an eigenvector gets a column for each variable."""
+    if frame.columns[-1] == "eigenvector" and frame.dtypes[-1].is_nested():
+        names = tables.read(_find(folder, "means")).to_series(0).to_list()[:most]
+        entries = frame.drop_in_place("eigenvector").list.head(len(names)).explode().to_numpy()
+        free = [tables.unused_name(name, frame.columns) for name in names]
+        return frame.hstack(
+            pl.DataFrame(entries.reshape(-1, len(names)), schema=free, orient="row")
+        )
+    if frame.dtypes[-1].is_nested():
+        frame.replace_column(frame.width - 1, frame.to_series(-1).list.join(", "))
+    return frame
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:z.6f}" if value == 0 or 1e-3 <= abs(value) < 1e6 else f"{value:.6e}"
+    return (
+        "null"
+        if value is None
+        else one_line(str(value).lower() if isinstance(value, bool) else str(value), 40)
+    )
+
+
+def as_table(folder: Path, name: str, rows: int, columns: int) -> None:
+    parts = _find(folder, name)
+    if parts[0].suffix == ".html":
+        raise InputError(f"{parts[0]} is a page. Open it in a browser.")
+    if parts[0].suffix != ".parquet":
+        say("\n".join(one_line(line) for line in parts[0].read_text(encoding="utf-8").splitlines()))
+        return
+    width, height = len(tables.column_names(parts)), tables.height(parts)
+    start = tables.collect(
+        parts, lambda table: table.head(rows).select(pl.nth(range(min(width, columns))))
+    )
+    if start.columns[-1] == "eigenvector" and start.dtypes[-1].is_nested():
+        width += len(start[0, -1]) - 1
+    frame = _flat(start, folder, columns)[:, :columns]
+    cells = [
+        [one_line(column, 40) for column in frame.columns],
+        *([*map(_cell, row)] for row in frame.iter_rows()),
+    ]
+    say(aligned(cells, [dtype == pl.String for dtype in frame.dtypes]))
+    if frame.shape != (height, width):
+        say(
+            f"\nShown: {frame.height:,} of {height:,} rows, {frame.width:,} of {width:,} columns. --csv prints all."
+        )
+
+
+def _as_text(cells: pl.Series) -> pl.Series:
+    risky = (cells.str.contains(_FORMULA) & ~cells.str.contains(_NUMBER)).fill_null(False)
+    return ("'" + cells).zip_with(risky, cells).alias(cells.name) if risky.any() else cells
+
+
+def as_csv(folder: Path, name: str, decimal_comma: bool) -> None:
+    parts, separator = _find(folder, name), ";" if decimal_comma else ","
+    if parts[0].suffix != ".parquet":
+        raise InputError(f"{parts[0]} is not a table. Leave out --csv.")
+    size = max(_CELLS_PER_BLOCK // len(tables.column_names(parts)), 256)
+    for index, block in enumerate(tables.frames(parts, size)):
+        frame = _flat(block, folder)
+        for position, dtype in enumerate(frame.dtypes):
+            if dtype == pl.String:
+                frame.replace_column(position, _as_text(frame.to_series(position)))
+        if not index:  # apart, because two guarded names may be the same
+            header = io.StringIO()
+            csv.writer(header, delimiter=separator, lineterminator="\n").writerow(
+                _as_text(pl.Series(frame.columns))
+            )
+            sys.stdout.buffer.write(header.getvalue().encode())
+        text = frame.write_csv(
+            include_header=False, separator=separator, decimal_comma=decimal_comma
+        )
+        sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()

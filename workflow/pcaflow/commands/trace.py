@@ -1,0 +1,203 @@
+"""`pcaflow trace`: one row's arithmetic, in the stored numbers, for checking by calculator."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from pcaflow.errors import InputError, listed, nearest, one_line, quoted
+from pcaflow.provenance import find_input
+from pcaflow.reading import text
+from pcaflow.results import Results, read_pairs, read_vector
+from pcaflow.store import tables
+from pcaflow.terminal import aligned, say
+
+_VARIABLES, _AXES = 20, 10
+# A larger input is not searched for the cells as typed: the stored values equal them.
+_SEARCHED_BYTES = 2**25
+
+
+class _Row(NamedTuple):
+    part: int
+    position: int  # among the kept rows of its part
+    entry: dict[str, Any]  # of rows.parquet
+
+
+def _locate(stored: Results, wanted: str, line: int | None) -> _Row:
+    found = []
+    for part, path in enumerate(stored["rows"]):
+        matches = tables.collect(
+            path, lambda table: table.select("id").with_row_index().filter(id=wanted)
+        )
+        for index in matches["index"].head(1000):
+            entry = tables.scan(path).slice(index, 1).collect().row(0, named=True)
+            if line in (None, entry["line"]):
+                found.append((part, index, entry))
+    if not found:
+        some = tables.collect(stored["rows"], lambda table: table.select("id").head(2000))["id"]
+        at = f" on line {line}" if line else ""
+        raise InputError(f"No row{at} has the id {quoted(wanted)}. {nearest(wanted, some)}")
+    if len(found) > 1:
+        lines = listed(entry["line"] for _, _, entry in found).replace("'", "")
+        raise InputError(
+            f"{len(found)} rows have the id {quoted(wanted)}, on lines {lines}. Choose one with --line."
+        )
+    part, index, entry = found[0]
+    dropped = 0
+    if stored.ledger["rows"]["dropped"]:
+        dropped = (
+            tables.scan(stored["rows"][part])
+            .head(index)
+            .select((pl.col("role") == "dropped").sum())
+            .collect()
+            .item()
+        )
+    return _Row(part, index - dropped, entry)
+
+
+def _typed_cells(stored: Results, folder: Path, row: _Row) -> dict[str, str]:
+    source = stored.ledger["inputs"][row.part]
+    size = next(
+        entry["bytes"] for entry in stored.provenance["inputs"] if entry["file"] == source["file"]
+    )
+    if source["kind"] != "text" or "variables_in" in source or size > _SEARCHED_BYTES or row.part:
+        return {}
+    path, same = find_input(stored.provenance, source["file"], folder)
+    if path is None or not same:
+        return {}
+    pieces = text.as_utf8(text.file_pieces(path, 2**20), str(path), source["encoding"])
+    chunk = next(
+        c for c in text.chunks(pieces, str(path)) if row.entry["line"] < c.first_line + c.lines
+    )
+    content = chunk.data.split(b"\n", row.entry["line"] - chunk.first_line)[-1].decode()
+    cells = next(text.records(content, source["separator"])).cells
+    return {
+        column["name"]: cell.strip()
+        for column, cell in zip(stored.ledger["columns"], cells, strict=False)
+    }
+
+
+def _number(value: float | None, digits: int = 8) -> str:
+    return "missing" if value is None else f"{value:z.{digits}g}"
+
+
+def _operand(value: float, digits: int = 8) -> str:
+    return f"({_number(value, digits)})" if value < 0 else _number(value, digits)
+
+
+def _table(rows: list[list[str]]) -> str:
+    return "   " + aligned(rows, [True] + [False] * (len(rows[0]) - 1)).replace("\n", "\n   ")
+
+
+def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterator[str]:
+    settings, (variables, means) = stored.settings, read_vector(stored["means"])
+    shown = variables[: None if everything else _VARIABLES]
+    names = [one_line(name, 40) for name in shown]
+
+    def values(
+        artifact: str, count: int = len(shown), columns: list[int] | None = None
+    ) -> tuple[Any, ...]:
+        chosen = pl.nth(columns or range(1, count + 1))
+        return tables.collect(
+            stored[artifact][row.part], lambda table: table.slice(row.position, 1).select(chosen)
+        ).row(0)
+
+    at = {name: j for j, name in enumerate(stored.columns_with_role("active"), 1)}
+    x, typed = (
+        values("data", columns=[at[name] for name in shown]),
+        _typed_cells(stored, folder, row),
+    )
+    cells = [
+        [name, *([quoted(typed[full])] if typed else []), _number(value, 15)]
+        for name, full, value in zip(names, shown, x, strict=True)
+    ]
+    yield "The cells, in data.parquet\n" + _table(
+        [["variable", *(["as typed"] if typed else []), "x"], *cells]
+    )
+    if "prepared" in stored:
+        raw, x = x, values("prepared")
+        done = [*(step if isinstance(step, str) else "savgol" for step in settings.transform)]
+        done += [f"missing: {settings.missing}"] * bool(row.entry["missing"])
+        lines = [
+            [name, _number(a, 15), "→", _number(b, 10)]
+            for name, a, b in zip(names, raw, x, strict=True)
+        ]
+        yield (
+            f"Prepare: {', '.join(done) or 'top_variables'} (preparation.json has the fitted statistics)\n"
+            + _table(lines)
+        )
+
+    xc, y, z = values("centered"), values("standardized"), values("normalized")
+    lines = []
+    for name, value, mean, centred in zip(names, x, means, xc, strict=False):
+        # A small difference of large numbers needs more of their digits.
+        digits = (
+            min(17, 8 + max(0, round(math.log10(abs(mean) / abs(centred)))))
+            if mean and centred
+            else 8
+        )
+        lines.append(
+            [name, _number(value, digits), "−", _operand(mean, digits), "=", _number(centred)]
+        )
+    yield "Centre: Xc = x − mean\n" + _table(lines)
+    formula = {
+        True: "Y = Xc / σ",
+        False: "Y = Xc / 1, as `scale` is false",
+        "pareto": "Y = Xc / √σ",
+    }[settings.scale]
+    divisors, d = stored.divisors(settings.scale), stored.n - settings.ddof
+    lines = [
+        [name, _number(a), "/", _number(b), "=", _number(c)]
+        for name, a, b, c in zip(names, xc, divisors, y, strict=False)
+    ]
+    yield f"Standardize: {formula}\n" + _table(lines)
+    lines = [
+        [name, _number(a), "/", _number(math.sqrt(d)), "=", _number(b)]
+        for name, a, b in zip(names, y, z, strict=True)
+    ]
+    yield f"Normalize: Z = Y / √d, where d = {stored.n} − {settings.ddof} = {d}\n" + _table(lines)
+
+    kept = len(tables.column_names(stored["scores"])) - 1
+    count = kept if everything else min(kept, _AXES)
+    pairs = read_pairs(stored["eigenpairs"], count)
+    letter, entries = ("Y", y) if settings.scores_from == "standardized" else ("Z", z)
+    for axis, score in enumerate(values("scores", count)):
+        if not pairs.values[axis]:
+            yield f"Score on PC{axis + 1}: 0, because the axis has no variance"
+            continue
+        terms = list(zip(names, entries, pairs.vectors[:, axis], strict=False))
+        lines = [[name, _number(a), "×", _operand(v), "=", _number(a * v)] for name, a, v in terms]
+        if rest := len(variables) - len(shown):
+            lines.append(
+                [
+                    f"{rest:,} more variables",
+                    "",
+                    "",
+                    "",
+                    "=",
+                    _number(score - sum(a * v for _, a, v in terms)),
+                ]
+            )
+        yield f"Score on PC{axis + 1}: the sum of {letter} × v\n" + _table(
+            [*lines, [f"PC{axis + 1}", "", "", "sum", "=", _number(score)]]
+        )
+    if count < kept or len(shown) < len(variables):
+        yield f"Shown: {len(shown)} of {len(variables):,} variables and {count} of {kept:,} axes. --all prints every one."
+
+
+def trace(folder: Path, wanted: str, line: int | None, everything: bool) -> None:
+    stored = Results.open(folder)
+    row = _locate(stored, wanted, line)
+    source = stored.ledger["inputs"][row.part]
+    say(
+        f"Row {quoted(wanted)}: {source['file']}, {source['place']} {row.entry['line']} ({row.entry['role']})"
+    )
+    if row.entry["role"] == "dropped":
+        say(
+            f"It was left out, and has no scores, because it has no value for {listed(row.entry['missing'])}."
+        )
+        return
+    for step in _steps(stored, folder, row, everything):
+        say(f"\n{step}")
