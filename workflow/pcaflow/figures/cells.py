@@ -15,14 +15,14 @@ from pcaflow.arrays import Matrix
 from pcaflow.figures.data import NO_GROUP, PALETTE, Cells, Colouring, Heading
 from pcaflow.figures.sheet import COLOUR_BAR_ROOM, INK, SMALL, Sheet, legend_room, short, widest
 from pcaflow.words import Words
-from pcaflow.words.columns import column_texts
+from pcaflow.words.columns import column_texts, statistic_text
 
 _MOST_PRINTED = (25, 12)
 _MOST_PRINTED_CORRELATIONS = 15
 _ROW, _NAME_PITCH, _SLANT = 0.24, 0.125, math.radians(45)
 _DIVERGING = "RdBu_r"
 _SEQUENTIAL = LinearSegmentedColormap.from_list(
-    "light_blues", colormaps["Blues"](np.linspace(0.03, 0.85, 16))
+    "light_blues", colormaps["Blues"](np.linspace(0.03, 0.8, 16))
 )
 
 
@@ -31,6 +31,11 @@ def _every(count: int, inches: float, pitch: float) -> range:
     if count * pitch <= inches * 1.001:
         return range(count)
     return range(0, count, math.ceil(count / max(2, inches / (3 * pitch))))
+
+
+def _footer_texts(cells: Cells, words: Words) -> list[str]:
+    statistics = cells.footer[1] if cells.footer else ()
+    return [statistic_text(value, cells.values[:, j], words) for j, value in enumerate(statistics)]
 
 
 def _grid(
@@ -55,9 +60,9 @@ def _grid(
         heading,
         words,
         area,
-        widest(rows.values(), size) + 0.08,
+        widest([*rows.values(), cells.footer[0] + "  " if cells.footer else ""], size) + 0.08,
         right,
-        max(0.0, 1.4 - area[1]),
+        max(1.4 - area[1], 0.3 * bool(texts and cells.footer)),
         above,
     )
     axes = sheet.axes()
@@ -65,7 +70,7 @@ def _grid(
     axes.set_title("", y=1)
     cmap, low, high = colours
     edges = {"edgecolors": "white", "linewidth": 0.8} if texts else {"rasterized": True}
-    if n * p <= 2500:
+    if n * p <= 40_000:
         mesh = axes.pcolormesh(shades, cmap=cmap, vmin=low, vmax=high, **edges)  # type: ignore[arg-type]
     else:
         smooth = "nearest" if max(n, p) <= 500 else "auto"
@@ -76,6 +81,7 @@ def _grid(
             extent=(0, p, n, 0),
             aspect="auto",
             interpolation=smooth,
+            interpolation_stage="data",
         )  # type: ignore[assignment]
     axes.set(xlim=(0, p), ylim=(n, 0))
 
@@ -91,11 +97,17 @@ def _grid(
         sheet.text(
             sheet.left + (j + 0.5) * area[0] / p + 0.02 * slanted, top + 0.07, name, size, **turned
         )
+    if texts and cells.footer:
+        sheet.text(
+            sheet.left - 0.06, sheet.bottom - 0.2, cells.footer[0], ha="right", weight="bold"
+        )
+        for j, text in enumerate(_footer_texts(cells, words)):
+            sheet.text(sheet.left + (j + 0.5) * area[0] / p, sheet.bottom - 0.2, text, ha="center")
     if texts:
         brightness = mesh.to_rgba(shades)[..., :3] @ (0.299, 0.587, 0.114)
         for j, column in enumerate(texts):
             for i, text in enumerate(column):
-                colour = "white" if brightness[i, j] < 0.5 and np.isfinite(shades[i, j]) else INK
+                colour = "white" if brightness[i, j] < 0.53 and np.isfinite(shades[i, j]) else INK
                 axes.text(
                     j + 0.5,
                     i + 0.5,
@@ -120,9 +132,10 @@ def matrix(heading: Heading, words: Words, cells: Cells, centred: bool) -> Figur
     texts = None
     if n <= _MOST_PRINTED[0] and p <= _MOST_PRINTED[1]:
         texts = [column_texts(column, words) for column in values.T]
+        below = _footer_texts(cells, words)
         names = widest(map(short, cells.columns)) + 0.14
         cell = max(
-            widest(text for column in texts for text in column) + 0.2,
+            widest([*(text for column in texts for text in column), *below]) + 0.2,
             0.6,
             names * (names * p <= 6.5),
         )
@@ -134,7 +147,7 @@ def matrix(heading: Heading, words: Words, cells: Cells, centred: bool) -> Figur
         )
     if centred:
         reach = (
-            float(np.quantile(np.abs(values), 1 if texts else 0.995))
+            float(np.quantile(np.abs(values), 1 if texts else 0.995) * (1.3 if texts else 1))
             or float(np.abs(values).max())
             or 1
         )

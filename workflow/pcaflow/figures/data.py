@@ -62,3 +62,4 @@ class Cells:
     rows: list[str]
     columns: list[str]
     italic: Mask | None = None
+    footer: tuple[str, Vector] | None = None  # the statistic that the next step uses

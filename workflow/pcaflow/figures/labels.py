@@ -51,11 +51,12 @@ def name_points(
         y_scatter=others[:, 1],
         textsize=size,
         textcolor=colour,
-        margin=0.02 / inches.min(),
-        min_distance=0.025 / inches.min(),
-        max_distance=0.45 / inches.max(),
+        margin=0.026 / inches.min(),
+        min_distance=0.034 / inches.min(),
+        max_distance=0.55 / inches.max(),
         draw_all=False,
         draw_lines=False,
+        avoid_label_lines_overlap=True,
         nbr_candidates=160,
         **lines,
     )
@@ -65,7 +66,7 @@ def name_points(
         if text is not None:
             box = text.get_window_extent().padded(2).transformed(axes.transData.inverted())
             nearest = np.clip(point, box.min, box.max)
-            if np.hypot(*((nearest - point) / (high - low) * inches)) > 0.075:
+            if np.hypot(*((nearest - point) / (high - low) * inches)) > 0.085:
                 leaders.append((point, nearest))
     axes.add_collection(
         LineCollection(leaders, colors=_LEADER, linewidths=0.4, zorder=1), autolim=False

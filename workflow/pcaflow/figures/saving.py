@@ -87,7 +87,7 @@ def _encoded(figure: Figure, kind: str) -> bytes:
         figure.canvas.draw()
         pixels = figure.canvas.buffer_rgba()  # type: ignore[attr-defined]
         image = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels).convert("RGB")
-        image.save(content, "png", dpi=(DPI, DPI), compress_level=3)
+        image.save(content, "png", dpi=(DPI, DPI), compress_level=1)
     else:
         figure.savefig(content, format=kind, metadata=_UNDATED[kind])
     return content.getvalue()

@@ -29,7 +29,9 @@ _NOTE_LINE = 0.16
 
 
 def short(name: str) -> str:
-    """A name cut in the middle: paths and long ids differ at their ends."""
+    """A long path's file name, or a name cut in the middle: ids differ at their ends."""
+    if len(name) > _LONGEST_LABEL and name.count("/") > 1 and " " not in name:
+        name = "…/" + name.rstrip("/").rpartition("/")[2]
     name, half = one_line(name), _LONGEST_LABEL // 2
     return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 2]}…{name[-half - 1 :]}"
 
@@ -125,7 +127,7 @@ class Sheet:
         legend.set_alignment("left")
 
     def colour_bar(self, mappable: ScalarMappable, title: str, **options: Any) -> Any:
-        height = min(self.area[1], 2.0)
+        height = min(max(self.area[1], 1.2), 2.0)
         axes = self.axes(self.area[0] + 0.15, self.area[1] - height, (0.12, height))
         bar = self.figure.colorbar(mappable, cax=axes, **options)
         if "ticks" not in options:

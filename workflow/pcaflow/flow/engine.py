@@ -7,6 +7,8 @@ Snakemake has no public way to do these:
 - give rules resources without repeating them on each, under any name that a module gives them.
 """
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -19,6 +21,7 @@ from snakemake.io import ancient
 
 from pcaflow import cores
 from pcaflow.errors import InputError
+from pcaflow.figures import painter
 from pcaflow.flow import resources
 from pcaflow.flow.analysis import Analysis
 from pcaflow.flow.as_typed import as_typed
@@ -96,6 +99,11 @@ class _Run:
         self._faults: list[str] = []
         self._execute, workflow.execute = workflow.execute, self.execute
         self._build_dag, workflow._build_dag = workflow._build_dag, self.build_dag
+        # Snakemake and the libraries leave a million lasting objects. Searching them for garbage
+        # would take a fifth of a small run, half of it at exit.
+        gc.freeze()
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         given = workflow.resource_settings.cores  # `workflow.cores` raises under --dag
         if not workflow.is_main_process:
             given = int(os.environ.get("SLURM_CPUS_PER_TASK", given or 0))
@@ -197,8 +205,8 @@ class _Run:
             and not workflow.dryrun
             and workflow.is_main_process
         ):
-            # Local jobs share polars' one pool of threads. Resampling takes every core.
-            wanted = {"_cores": workflow.resource_settings.cores if alone else 1}
+            # A local step keeps two cores busy, one reading and one writing. Resampling takes all.
+            wanted = {"_cores": workflow.resource_settings.cores if alone else 2}
         overridden = set(workflow.resource_settings.overwrite_resources.get(rule.name, ()))
         if rule.name in workflow.resource_settings.overwrite_threads:
             overridden.add("_cores")
@@ -228,7 +236,10 @@ class _Run:
 
     def _prepare(self) -> None:
         """Check, and then take, the folder of each analysis that has work to do."""
-        busy = {self._of_rule.get(job.rule) for job in self._workflow.dag.needrun_jobs()}
+        jobs = [job for job in self._workflow.dag.needrun_jobs() if job.rule in self._of_rule]
+        busy = {self._of_rule[job.rule] for job in jobs}
+        if self._executing and any(job.output.get("figures") for job in jobs):
+            painter.start_helper()
         new = [
             analysis
             for analysis, started in self._in_plan.items()

@@ -69,12 +69,12 @@ def _describe(run: Run, words: Words, axis: int) -> Said:
 
 
 def meanings(run: Run, words: Words, most: int = _DESCRIBED_AXES) -> Iterator[Said]:
-    """The plane's axes, and further ones that hold more than an average variable."""
+    """The plane's axes, and further ones that hold more than the average axis."""
     if not has_structure(run):
         yield words("no_structure", rows=words("rows", count=run.n))
         return
     for axis in run.axis_correlations:
-        above_average = axis <= most and run.percent_of(axis) > 100 / len(run.variables)
+        above_average = axis <= most and run.percent_of(axis) > 100 / len(run.percent)
         if run.percent_of(axis) and (axis in run.settings.axes or above_average):
             yield _describe(run, words, axis)
 

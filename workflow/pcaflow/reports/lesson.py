@@ -11,9 +11,9 @@ from pcaflow.store import matrices, tables
 from pcaflow.views.run import Run
 from pcaflow.views.seven import formula
 from pcaflow.words import Words
-from pcaflow.words.columns import column_texts
+from pcaflow.words.columns import column_texts, statistic_text
 
-_ALL_ROWS, _FIRST_ROWS, _COLUMNS = 16, 8, 6
+_ALL_ROWS, _FIRST_ROWS, _COLUMNS = 16, 8, 5
 
 
 class Excerpt(NamedTuple):
@@ -45,7 +45,13 @@ def excerpt(
     texts = [column_texts(column, words) for column in values.T]
     rows = [[words.text(name, 30), *cells] for name, *cells in zip(names, *texts, strict=True)]
     below = [
-        [words(key), *(words.figure(value) for value in line[: len(columns)])]
+        [
+            words(key),
+            *(
+                statistic_text(value, column, words)
+                for value, column in zip(line, values.T, strict=False)
+            ),
+        ]
         for key, line in footer.items()
     ]
     shape = {"rows": words.number(len(rows), 0), "columns": words.number(len(columns), 0)}
@@ -94,14 +100,7 @@ def steps(run: Run, words: Words) -> Iterator[Step]:
             if artifact == "eigenpairs"
             else stored_excerpt(run, words, artifact, **footer)
         )
-        written = "X" if first else formula(run, artifact)
-        written = (
-            written.replace("mean", words("p_mean"))
-            .replace("scores", words("p_scores").lower())
-            .replace("loadings", words("f_loadings").lower())
-        )
-        if artifact == "normalized":
-            written += f",  d = {words.number(run.n - run.settings.ddof, 0)}"
+        written = "X" if first else formula(run, Words(words.language), artifact)
         yield Step(
             artifact,
             words(title),

@@ -1,6 +1,7 @@
 """`report.html` and `index.html`."""
 
 import base64
+import io
 import json
 from collections.abc import Iterable
 from importlib.util import find_spec
@@ -10,9 +11,11 @@ from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup
+from PIL import Image
 
 from pcaflow.artifacts import ARTIFACTS, stored_parts
 from pcaflow.figures.drawing import Drawing
+from pcaflow.figures.painter import paint_all
 from pcaflow.reports import account, axes, evidence, lesson
 from pcaflow.reports.downloads import downloads
 from pcaflow.results import Results
@@ -24,6 +27,7 @@ from pcaflow.views.seven import seven
 from pcaflow.words import Said, Words, catalogue
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_LARGEST_PNG, _CSS_PIXELS_PER_DOT = 400_000, 0.58
 _NAMED_FIRST, _NAMED_IN_RECORD, _LISTED = 4, 50, 200
 _SCRIPT_WORDS = (
     "missing",
@@ -61,17 +65,21 @@ def _plotly_script() -> Markup:
     )
 
 
-def _images(figures: list[Path], drawings: Iterable[tuple[str, Drawing]]) -> dict[str, str]:
-    """Each figure as a data address: the stored PNG, or one drawn now if none was asked for."""
+def _inlined(png: bytes) -> dict[str, Any]:
+    image, kind = Image.open(io.BytesIO(png)), "png"
+    if len(png) > _LARGEST_PNG:  # a noisy heat map
+        image.save(smaller := io.BytesIO(), kind := "jpeg", quality=70)
+        png = smaller.getvalue()
+    address = f"data:image/{kind};base64,{base64.b64encode(png).decode()}"
+    return {"address": address, "width": round(image.width * _CSS_PIXELS_PER_DOT)}
+
+
+def _images(figures: list[Path], drawings: Iterable[tuple[str, Drawing]]) -> dict[str, Any]:
+    """Each figure for inlining: the stored PNG, or one drawn now if none was asked for."""
     found = {path.stem: path.read_bytes() for path in figures if path.suffix == ".png"}
     if not found:
-        from pcaflow.figures.saving import paint
-
-        found = {name: paint(drawing, ["png"])[0] for name, drawing in drawings}
-    return {
-        name: "data:image/png;base64," + base64.b64encode(png).decode()
-        for name, png in found.items()
-    }
+        found = {name: png for name, (png,) in paint_all(drawings, ["png"]).items()}
+    return {name: _inlined(png) for name, png in found.items()}
 
 
 def _findings(run: Run, words: Words) -> dict[str, list[Said]]:

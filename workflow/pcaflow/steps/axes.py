@@ -69,7 +69,7 @@ def stability(stability: Path, settings: Settings, **files: Source) -> None:
         "upper": numbers(upper.T),
     }
     facts = {
-        "unsresultaxes": (np.flatnonzero(~stable) + 1).tolist(),
+        "unstable_axes": (np.flatnonzero(~stable) + 1).tolist(),
         "undefined": "limits are null for an axis that the resamples cannot tell from a neighbour",
     }
     result = pl.DataFrame(frame)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pcaflow.figures.drawing import Drawing
+from pcaflow.figures.painter import paint_all
 from pcaflow.reports.variance import variance_report as report_text
 from pcaflow.settings import Settings
 from pcaflow.store.files import atomic, write_text
@@ -14,15 +15,11 @@ from pcaflow.views.seven import seven
 
 
 def _save(drawings: Iterable[tuple[str, Drawing]], figures: list[Path]) -> None:
-    from pcaflow.figures.saving import paint
-
-    for name, drawing in drawings:
-        paths = [path for path in figures if path.stem == name]
-        for path, content in zip(
-            paths, paint(drawing, [path.suffix[1:] for path in paths]), strict=True
-        ):
-            with atomic(path) as draft:
-                draft.write_bytes(content)
+    kinds = sorted({path.suffix[1:] for path in figures})
+    painted = paint_all(drawings, kinds)
+    for path in figures:
+        with atomic(path) as draft:
+            draft.write_bytes(painted[path.stem][kinds.index(path.suffix[1:])])
 
 
 def render(figures: list[Path], variance_report: Path, settings: Settings, **files: Source) -> None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -50,8 +51,15 @@ def unreadable(path: Path) -> InputError:
     return InputError(f"{path} is damaged or missing. Delete it and run the workflow again.")
 
 
+@lru_cache(maxsize=2)
+def _parsed(content: bytes) -> dict[str, Any]:
+    # Many steps read the ledger, and a wide table's is long.
+    return dict(json.loads(content))
+
+
 def read_json(path: Path) -> dict[str, Any]:
+    """The record may be shared, so leave it unchanged."""
     try:
-        return dict(json.loads(path.read_bytes()))
+        return _parsed(path.read_bytes())
     except (ValueError, TypeError, FileNotFoundError):
         raise unreadable(path) from None

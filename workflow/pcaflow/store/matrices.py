@@ -15,7 +15,7 @@ from pcaflow.store import tables
 from pcaflow.store.tables import Facts, Source
 
 _REMEMBERED_CELLS = 2**25
-_REMEMBERED_CELLS_OF_A_TALL_FILE = 2**23
+_REMEMBERED_CELLS_OF_A_TALL_FILE = 2**21
 
 
 class Rows(NamedTuple):
@@ -72,14 +72,11 @@ def block_rows(columns: int) -> int:
 
 
 def frame_of(ids: pl.Series, values: Matrix, names: Sequence[str], first: str) -> pl.DataFrame:
-    if not names:
-        return ids.alias(first).to_frame()
-    frame = pl.DataFrame(np.asfortranarray(values), schema=list(names), orient="row")
-    for column in np.flatnonzero(np.isnan(values.sum(axis=0))):
-        frame.replace_column(
-            int(column), pl.Series(names[column], values[:, column], nan_to_null=True)
-        )
-    return frame.insert_column(0, ids.alias(first))
+    cells, count = np.ravel(values, order="F"), len(ids)
+    # Slices of one long column share its memory, and cost half as much as a frame from NumPy.
+    flat = pl.Series(cells, nan_to_null=bool(np.isnan(cells.min(initial=0))))
+    columns = (flat.slice(j * count, count).alias(name) for j, name in enumerate(names))
+    return pl.DataFrame([ids.alias(first), *columns])
 
 
 def rows_of(frame: pl.DataFrame) -> Rows:

@@ -8,6 +8,7 @@ from pcaflow.artifacts import ARTIFACTS, FIGURES
 from pcaflow.figures.data import MOST_ARROWS, Arrows, Cells, Heading
 from pcaflow.figures.drawing import Drawing, drawing
 from pcaflow.reading.names import positions_along_axis
+from pcaflow.results import read_vector
 from pcaflow.store import matrices
 from pcaflow.views import cloud
 from pcaflow.views.colour import Colour, chosen_colour
@@ -25,15 +26,20 @@ def plane_titles(run: Run, words: Words) -> tuple[str, str]:
     return run.axis_title(first, words), run.axis_title(second, words)
 
 
-def formula(run: Run, name: str) -> str:
+def formula(run: Run, words: Words, name: str) -> str:
+    """A step's formula as the settings make it."""
     settings = run.settings
     if name == "standardized" and settings.scale is not True:
         return "Y = Xc / √σ" if settings.scale else "Y = Xc"
-    if name == "scores" and settings.scores_from == "standardized":
-        return "scores = Y·V"
+    if name == "normalized":
+        return f"Z = Y / √d = Y / √{words.number(run.n - settings.ddof, 0)}"
+    if name == "scores":
+        return f"{words('p_scores').lower()} = {'Y' if settings.scores_from == 'standardized' else 'Z'}·V"
+    if name == "loadings":
+        return f"{words('f_loadings').lower()} = V·√λ"
     if name == "correlation" and "weights" not in run:
         return "R = ZᵀZ"
-    return ARTIFACTS[name].formula
+    return ARTIFACTS[name].formula.replace("mean", words("p_mean"))
 
 
 def _projection(run: Run, words: Words, colour: Colour | None) -> Drawing:
@@ -66,13 +72,13 @@ def part_shown(run: Run, words: Words, rows: int, variables: int) -> str:
 
 def _matrix(run: Run, words: Words, name: str, colour: Colour | None) -> Drawing:
     names, raw = run.variables, name in ("data", "prepared")
-    title = words(f"f_{name}") + ("" if raw else f"  {formula(run, name)}")
+    title = words(f"f_{name}") + ("" if raw else f"   {formula(run, words, name)}")
     if positions := positions_along_axis(names):
         step = -(-len(names) // _POINTS_ON_A_CURVE)
         values = matrices.corner(run[name], _MOST_CURVES, range(0, len(names), step)).values
         note = f"{part_shown(run, words, len(values), len(names))} {words('f_curves')}"
         colouring = colour.of_rows(run, np.arange(len(values))) if colour else None
-        symbol = "X" if raw else formula(run, name).partition(" ")[0]
+        symbol = "X" if raw else formula(run, words, name).partition(" ")[0]
         return drawing(
             "cells.curves",
             Heading(title, note),
@@ -87,7 +93,11 @@ def _matrix(run: Run, words: Words, name: str, colour: Colour | None) -> Drawing
     note = part_shown(run, words, *values.shape) + f" {words('f_supplementary_rows')}" * bool(
         italic.any()
     )
-    cells = Cells(values, ids.to_list(), names[: values.shape[1]], italic)
+    footer = None
+    if raw or name == "centered":
+        label, statistic = (words("p_mean"), "means") if raw else ("σ", "deviations")
+        footer = label, read_vector(run[statistic])[1][: values.shape[1]]
+    cells = Cells(values, ids.to_list(), names[: values.shape[1]], italic, footer)
     return drawing("cells.matrix", Heading(title, note), words, cells, not raw)
 
 

@@ -30,3 +30,10 @@ def column_texts(values: Vector, words: Words) -> list[str]:
         words.localised(f"{value:z.{decimals}f}") if math.isfinite(value) else "–"
         for value in values
     ]
+
+
+def statistic_text(value: float, column: Vector, words: Words) -> str:
+    """A mean or deviation, with enough digits to subtract it from the column by hand."""
+    spread = float(np.ptp(column))
+    extra = int(math.log10(abs(value) / spread)) if abs(value) > spread > 0 else 0
+    return words.figure(value, min(4 + extra, 16))

@@ -193,7 +193,7 @@ f_loadings_note: V·√λ along the spectrum.
 f_variables_and_axes: Correlations of the variables with the axes
 f_associations: Labels and covariates against the axes
 f_associations_note: "Cells show η² for a label and r for a number. * marks an adjusted p under 0.05."
-f_explained: share of the axis's variance (η² or r²)
+f_explained: η² or r²
 f_no_association: The table has no label or covariate to set against the axes.
 f_groups: Groups
 f_ellipse: "holds {level} of a group's\nindividuals, if normal"

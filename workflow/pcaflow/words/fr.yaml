@@ -193,7 +193,7 @@ f_loadings_note: V·√λ le long du spectre.
 f_variables_and_axes: Corrélations des variables avec les axes
 f_associations: Variables illustratives et axes
 f_associations_note: "η² pour une variable qualitative, r pour une quantitative. * signale une p ajustée inférieure à 0,05."
-f_explained: part de l’inertie de l’axe (η² ou r²)
+f_explained: η² ou r²
 f_no_association: Le tableau n’a aucune variable illustrative à confronter aux axes.
 f_groups: Groupes
 f_ellipse: "contient {level} des individus\nd’un groupe gaussien"

@@ -34,7 +34,7 @@ function describe(row) {
 
 function points(members, marker, more) {
   const [x, y, z] = chosenAxes().map((axis) => members.map((row) => axis.scores[row]));
-  const size = Math.max(4, Math.min(10, 90 / Math.sqrt(rows.length))) * (z ? 0.6 : 1);
+  const size = Math.max(4, Math.min(10, 120 / Math.sqrt(rows.length))) * (z ? 0.6 : 1);
   const shape = marker.symbol ?? "circle";
   const symbol = supplementary.size ? members.map((row) => shape + (supplementary.has(row) && !shape.endsWith("-open") ? "-open" : "")) : shape;
   return {
@@ -75,7 +75,7 @@ function searched() {
 
 function draw(id, traces, layout) {
   const common = {
-    margin: { l: 55, r: 10, t: 30, b: 45 }, font: { family: "system-ui, sans-serif", size: 13, color: "#1a1a1a" },
+    margin: { l: 55, r: 10, t: 30, b: 55 }, font: { family: "system-ui, sans-serif", size: 13, color: "#1a1a1a" },
     separators: data.words.decimal + data.words.thousands, hovermode: "closest", hoverlabel: { align: "left" },
     legend: { orientation: "h", y: 1, yanchor: "bottom" },
     // On a phone, a finger on the chart should scroll the page.
@@ -86,7 +86,7 @@ function draw(id, traces, layout) {
   return Plotly.react(id, traces, { ...common, ...layout }, { responsive: true, displaylogo: false, modeBarButtons });
 }
 
-const axisLayout = (axis, more) => ({ title: { text: axis.title }, gridcolor: "#eef0f2", zerolinecolor: "#b9bec3", ...more });
+const axisLayout = (axis, more) => ({ title: { text: axis.title, standoff: 6 }, automargin: true, gridcolor: "#eef0f2", zerolinecolor: "#b9bec3", ...more });
 
 function drawIndividuals() {
   const [x, y, z] = chosenAxes();
@@ -110,10 +110,11 @@ function withRoom(variables) {
   const perLetter = 19 / Math.min(byId("circle").clientWidth, byId("circle").clientHeight), named = [];
   for (const one of [...variables].sort((a, b) => b.cos2 - a.cos2)) {
     const half = (perLetter * shorten(one.name).length) / 2;
-    const x = Math.max(half - 1.25, Math.min(1.25 - half, one.x + Math.sign(one.x) * Math.min(half, Math.abs(one.x) / 3)));
-    const y = one.y + (one.y < 0 ? -0.07 : 0.07);
-    const clear = named.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 1.9 * perLetter);
-    if (clear && named.length < MOST_NAMED) named.push({ x, y, half, text: asText(shorten(one.name)) });
+    const outward = one.x < 0 ? -1 : 1, up = (one.y < 0 ? -1.2 : 1.2) * perLetter, beside = one.x + outward * (half + 0.03);
+    const places = [[beside, one.y], [beside, one.y + up], [beside, one.y - up], [one.x, one.y + up], [one.x - outward * half, one.y + up]];
+    const place = places.find(([x, y]) => Math.abs(x) + half < 1.3
+      && named.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 1.7 * perLetter));
+    if (place && named.length < MOST_NAMED) named.push({ x: place[0], y: place[1], half, text: asText(shorten(one.name)) });
   }
   return named;
 }

@@ -1,0 +1,226 @@
+"""Time pcaflow beside its peers, and print Markdown tables.
+
+python benchmarks/run.py [SUITE ...] [--repeats N] [--scratch FOLDER]
+"""
+
+import argparse
+import compileall
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from make_table import blocks, table
+from measure import Cost, heading, in_turn, report, run
+
+ROOT = Path(__file__).resolve().parent.parent
+SNAKEMAKE = (sys.executable, "-m", "snakemake")
+PCAFLOW = (sys.executable, "-m", "pcaflow")
+SHAPES = ((150, 4), (1_000_000, 50), (200, 20_000), (10_000, 1000))
+
+
+def named(rows: int, columns: int) -> str:
+    return f"{rows:,} × {columns:,}"
+
+
+class Bench:
+    """Each suite is a method."""
+
+    def __init__(self, scratch: Path, repeats: int) -> None:
+        self.scratch, self.repeats, self.table = scratch, repeats, partial(table, scratch)
+
+    def workflow(
+        self, path: Path, *settings: str, target: str = "render", cores: int = 2, fresh: bool = True
+    ) -> Cost:
+        for name in ("results", ".snakemake") if fresh else ():
+            shutil.rmtree(self.scratch / name, ignore_errors=True)
+        options = [*target.split(), "--snakefile", ROOT / "Snakefile", "--cores", cores]
+        return run([*SNAKEMAKE, *options, "--config", f"input={path}", *settings], self.scratch)
+
+    def peer(self, path: Path, mode: str = "full", form: str = "csv") -> Cost:
+        shutil.rmtree(self.scratch / "peer", ignore_errors=True)
+        return run(
+            [sys.executable, ROOT / "benchmarks/peer.py", path, "peer", mode, form], self.scratch
+        )
+
+    def versus(self, case: str, ours: Callable[[], Cost], **peers: Callable[[], Cost]) -> None:
+        own, *others = in_turn(self.repeats, ours, *peers.values())
+        for name, cost in zip(peers, others, strict=True):
+            report(case, own, f"`{name}`", cost)
+
+    def ten_axes(
+        self, rows: int, columns: int, form: str = "csv", **options: Any
+    ) -> Callable[[], Cost]:
+        return partial(
+            self.workflow,
+            self.table(rows, columns, form),
+            f"components={min(10, columns)}",
+            **options,
+        )
+
+    def main(self) -> None:
+        """The target `render` on two cores, with ten components"""
+        for shape in SHAPES:
+            peer = partial(self.peer, self.table(*shape))
+            self.versus(named(*shape), self.ten_axes(*shape), full=peer, bare=partial(peer, "bare"))
+
+    def shapes(self) -> None:
+        """Other shapes"""
+        for shape in ((3_000_000, 8), (100_000, 300), (1500, 6000), (30, 60_000), (5000, 5000)):
+            self.versus(
+                named(*shape), self.ten_axes(*shape), full=partial(self.peer, self.table(*shape))
+            )
+
+    def forms(self) -> None:
+        """Other forms of input"""
+        for form in ("french", "gzip", "gaps", "labels", "xlsx"):
+            shape = (50_000, 50) if form == "xlsx" else (1_000_000, 50)
+            peer = partial(self.peer, self.table(*shape, form), "full", form)
+            self.versus(f"{form}, {named(*shape)}", self.ten_axes(*shape, form), full=peer)
+        counts = self.table(60_000, 500, "counts")
+        recipe = (
+            "variables_in=rows",
+            "transform=[median_ratio,log2p1]",
+            "top_variables=500",
+            "scale=false",
+        )
+        ours = partial(self.workflow, counts, "components=10", *recipe)
+        self.versus(
+            "counts, 60,000 genes × 500", ours, full=partial(self.peer, counts, "full", "counts")
+        )
+
+    def uses(self) -> None:
+        """Other targets and commands"""
+        (self.scratch / "Empty").write_text("rule all:\n    input: []\n")
+        snakemake = partial(run, [*SNAKEMAKE, "--snakefile", "Empty", "--cores", 2], self.scratch)
+
+        def command(*words: str) -> Callable[[], Cost]:
+            return partial(run, [*PCAFLOW, *words], self.scratch)
+
+        self.versus("`pcaflow --help`", command("--help"), snakemake=snakemake)
+        for shape in SHAPES[:3]:
+            name, render, default = (
+                named(*shape),
+                self.ten_axes(*shape),
+                self.ten_axes(*shape, target="all"),
+            )
+            again = partial(self.workflow, self.table(*shape), target="all", fresh=False)
+            ten = f"components={min(10, shape[1])}"
+            self.versus(
+                f"`--cores 1`, {name}",
+                self.ten_axes(*shape, cores=1),
+                full=partial(self.peer, self.table(*shape)),
+            )
+            self.versus(f"default target, {name}", default, render=render)
+            (whole,) = in_turn(1, default)
+            self.versus(f"nothing to do, {name}", partial(again, ten), snakemake=snakemake)
+            for words in (
+                ("audit", "results"),
+                ("show", "results", "centered"),
+                ("trace", "results", "s99"),
+            ):
+                report(
+                    f"`{words[0]}`, {name}",
+                    in_turn(self.repeats, command(*words))[0],
+                    "the run",
+                    whole,
+                )
+            for key, turns in (
+                ("color_by", [partial(again, ten, f"color_by=v{j}") for j in (1, 2)]),
+                ("components", [partial(again, f"components={k}") for k in (2, 3)]),
+            ):
+                report(f"new `{key}`, {name}", in_turn(self.repeats, *turns)[0], "the run", whole)
+
+    def refits(self) -> None:
+        """Whole runs that refit many times"""
+        for shape in ((20_000, 50), (100, 5000)):
+            for loop, form, target, settings in (
+                ("impute", "gaps", "project", ("missing=impute", "components=5")),
+                ("bootstrap", "csv", "stability", ("bootstrap=200", "components=5")),
+                ("parallel", "csv", "retention", ("components=parallel",)),
+            ):
+                path = self.table(shape[0] * (10 if loop == "impute" else 1), shape[1], form)
+                theirs = partial(
+                    run, [sys.executable, ROOT / "benchmarks/loops.py", path, loop], self.scratch
+                )
+                size = named(shape[0] * (10 if loop == "impute" else 1), shape[1])
+                self.versus(
+                    f"{loop}, {size}",
+                    partial(self.workflow, path, *settings, target=target),
+                    loop=theirs,
+                )
+
+    def memory(self) -> None:
+        """`pcaflow.PCA` beside StandardScaler and scikit-learn's exact PCA, fit and scores"""
+        from sklearn.decomposition import PCA
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+
+        import pcaflow
+
+        def timed(function: Callable[[Any], object], x: Any) -> Cost:
+            start = time.perf_counter()
+            function(x)
+            return Cost(time.perf_counter() - start, 0)
+
+        for rows, columns in (*SHAPES, (100_000, 300), (1500, 6000)):
+            x, k = (
+                pl.concat(blocks(rows, columns, "csv")).drop("id").to_numpy(order="c"),
+                min(10, columns),
+            )
+            theirs = make_pipeline(
+                StandardScaler(), PCA(k, svd_solver="covariance_eigh" if rows > columns else "full")
+            )
+            ours = partial(timed, lambda x, k=k: pcaflow.PCA(x, components=k).transform(), x)  # type: ignore[misc]
+            self.versus(named(rows, columns), ours, sklearn=partial(timed, theirs.fit_transform, x))
+
+    def scale(self) -> None:
+        """Ten times the rows, and shards"""
+        self.versus(
+            named(10_000_000, 50), self.ten_axes(10_000_000, 50), tenth=self.ten_axes(1_000_000, 50)
+        )
+
+        def sharded(count: int, rows: int, target: str = "all") -> Callable[[], Cost]:
+            (folder := self.scratch / f"{count}-shards").mkdir(exist_ok=True)
+            for shard in range(count):
+                table(folder, rows, 30, shard=shard)
+            return partial(self.workflow, folder / "csv-*.csv", "components=10", target=target)
+
+        self.versus(
+            "default target, 20 shards of 1,000,000 × 30",
+            sharded(20, 1_000_000),
+            tenth=sharded(2, 1_000_000),
+        )
+        self.versus(
+            "planning 1,000 shards",
+            sharded(1000, 5, "all --dry-run"),
+            tenth=sharded(100, 5, "all --dry-run"),
+        )
+
+
+def main() -> None:
+    suites = ("main", "shapes", "forms", "uses", "refits", "memory", "scale")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", default=["main"], help=f"any of {', '.join(suites)}")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--scratch", type=Path, help="keep the generated tables here")
+    given = parser.parse_args()
+    if unknown := set(given.suites) - set(suites):
+        parser.error(f"no such suite: {', '.join(unknown)}")
+    compileall.compile_dir(ROOT / "workflow", quiet=1)
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = (given.scratch or Path(temporary)).resolve()
+        scratch.mkdir(parents=True, exist_ok=True)
+        for name in given.suites:
+            suite = getattr(Bench(scratch, given.repeats), name)
+            heading(suite.__doc__)
+            suite()
+
+
+if __name__ == "__main__":
+    main()
