@@ -101,7 +101,7 @@ rule decompose:
 rule project:
     """scores = Z·V, on the kept axes"""
     input:
-        rows=files.projected,
+        projected=files.projected,
         eigenpairs=files.eigenpairs,
         retention=files.thresholds,
     output:

@@ -4,7 +4,7 @@
 rule plane_scores:
     """The scores on `axes`"""
     input:
-        rows=files.projected,
+        projected=files.projected,
         eigenpairs=files.eigenpairs,
     output:
         plane_individuals=files.plane_individuals,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pcaflow import progress
+from pcaflow import cores, progress
 from pcaflow.artifacts import ARTIFACTS
 from pcaflow.audit import axes, columns, individuals, matrices, preparation, report, source
 from pcaflow.audit.checks import Audit, Broken
@@ -52,7 +52,7 @@ def audit(folder: Path, inputs: Path | None = None) -> Audit:
                 found.skip(artifacts[0], "not stored")
             continue
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), cores.blas_for(len(stored.with_role("active"))):
                 stage(stored, found)
         except Broken as fault:
             found.broken(fault.artifact, fault.why)

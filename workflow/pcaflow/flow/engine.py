@@ -187,11 +187,11 @@ class _Run:
     def _declare(self, rule: Any, analysis: Analysis) -> None:
         workflow, settings, files = self._workflow, analysis.settings, analysis.files
         first = str((rule.output or rule.log)[0])
-        alone = first == files.stability or (
+        refits = first == files.stability or (
             first == files.retention and bool(settings.permutation_test)
         )
         needs = resources.needs(
-            files, first, settings.prepared, alone or first == files.preparation
+            files, first, settings.prepared, refits or first == files.preparation
         )
         if needs.local:
             workflow.localrules(rule.name)
@@ -205,8 +205,9 @@ class _Run:
             and not workflow.dryrun
             and workflow.is_main_process
         ):
-            # A local step keeps two cores busy, one reading and one writing. Resampling takes all.
-            wanted = {"_cores": workflow.resource_settings.cores if alone else 2}
+            # Local steps take turns, each with every core: they share one process, and so one
+            # pool of threads for polars and one setting for BLAS.
+            wanted = {"_cores": workflow.resource_settings.cores}
         overridden = set(workflow.resource_settings.overwrite_resources.get(rule.name, ()))
         if rule.name in workflow.resource_settings.overwrite_threads:
             overridden.add("_cores")

@@ -31,6 +31,7 @@ _MODULES = {
     "present": "render render_interpretation report index",
     "record": "provenance audit",
 }
+_MATRICES = ("normalized", "standardized", "centered", "data", "projected")
 _MODULE_OF = {step: module for module, steps in _MODULES.items() for step in steps.split()}
 _FULL, _FORBIDDEN = (
     (errno.ENOSPC, errno.EDQUOT, errno.EFBIG),
@@ -78,6 +79,15 @@ def _paths(files: Mapping[str, Any]) -> dict[str, Path | list[Path]]:
     }
 
 
+def _width(read: Mapping[str, Any]) -> int | None:
+    """The number of variables in the matrix that a step reads, if it reads one."""
+    from pcaflow.store import matrices
+
+    found = (files for name in _MATRICES if (files := _flat({name: read.get(name, ())})))
+    file = next(found, [""])[0]
+    return len(matrices.names(Path(file))) if file.endswith(".parquet") else None
+
+
 class Steps:
     """`steps.center(input, output, params)` is all that a rule has to say."""
 
@@ -115,7 +125,7 @@ class Steps:
         tables = [file for file in _flat(read) if self._receipts.is_table(file)]
         before = [inputs.signature(file) for file in tables]
 
-        with machine_faults(self._folder.path), progress.shown(step), ThreadPoolExecutor(1) as pool:
+        with machine_faults(self._folder.path), progress.shown(step), cores.blas_for(_width(read)), ThreadPoolExecutor(1) as pool:
             if step == "audit":
                 function(**arguments)
                 return

@@ -107,7 +107,8 @@ def _one_pass(
 ) -> tuple[Parsed, Reading]:
     numbers = {j: column.style for j, column in enumerate(columns) if column.role in NUMBERS}
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
-    reading = Reading(numbers, texts, settings.na_values or ())
+    doubtful = {j for j in texts if columns[j].reason == BY_TEXT}
+    reading = Reading(numbers, texts, settings.na_values or (), doubtful)
     active = [i for i, j in enumerate(numbers) if columns[j].role == Role.ACTIVE]
     beside = {i: j for i, j in enumerate(numbers) if columns[j].role in SIDE_NUMBERS}
     fill, rows, found = settings.gaps == "fill", 0, set()

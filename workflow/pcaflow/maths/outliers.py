@@ -1,14 +1,13 @@
 """Hotelling's T² (far along the kept axes) and Q (far from them). NaN means undefined."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from pcaflow.arrays import Indices, Matrix, Vector
+from pcaflow.arrays import Indices, Mask, Matrix, Vector
 from pcaflow.maths.eigen import Eigenpairs
 
 # Below this many rows per variable, fitted rows sit much closer to the axes than new ones.
 ROWS_PER_VARIABLE = 50
+_CLOSE_TO_THE_AXES = 1e-3
 
 
 def outlier_level(n: int) -> float:
@@ -54,35 +53,34 @@ def q_limit(mean: float, deviation: float, level: float) -> float:
     return float(mean / h * chdtri(h, 1 - level))
 
 
-@dataclass(frozen=True)
 class Distances:
     """T² and Q of a block of standardized rows, on the axes of `model`."""
 
-    model: Eigenpairs
-    y: Matrix
-    weighted_scores: Matrix  # F / var(F)
-    residuals: Matrix
-    t2: Vector
-    q: Vector
+    def __init__(self, y: Matrix, scores: Matrix, squared: Vector, model: Eigenpairs, n: int, d: int) -> None:
+        """`scores` is Y·V, and `squared` each row's squared distance from the centre."""
+        self._y, self._scores, self._vectors = y, scores, model.vectors
+        self._precisions = (n - 1) / (model.values * d)
+        squares = np.square(scores)
+        self.t2: Vector = squares @ self._precisions
+        self.q: Vector = squared - squares.sum(axis=1)
+        # Pythagoras loses digits for a row that lies almost on the axes.
+        close = np.flatnonzero(self.q < _CLOSE_TO_THE_AXES * squared)
+        self.q[close] = self._squared_residuals(close).sum(axis=1)
 
-    @classmethod
-    def of(cls, y: Matrix, scores: Matrix, model: Eigenpairs, n: int, d: int) -> "Distances":
-        weighted = scores / (model.values * d / (n - 1))
-        residuals = (model.vectors @ scores.T).T
-        np.subtract(y, residuals, out=residuals)
-        t2 = np.einsum("ij,ij->i", weighted, scores)
-        return cls(model, y, weighted, residuals, t2, np.einsum("ij,ij->i", residuals, residuals))
+    def _squared_residuals(self, rows: Indices) -> Matrix:
+        return np.square(self._y[rows] - self._scores[rows] @ self._vectors.T)
 
-    def t2_shares(self, rows: Indices) -> Matrix:
-        """Each variable's percentage of T². They sum to 100, and some may be negative."""
-        parts = self.y[rows] * (self.weighted_scores[rows] @ self.model.vectors.T)
-        return np.asarray(parts * (100 / self.t2[rows, None]))
-
-    def q_shares(self, rows: Indices) -> Matrix:
-        return np.asarray(np.square(self.residuals[rows]) * (100 / self.q[rows, None]))
+    def shares(self, rows: Indices, of_q: Mask) -> Matrix:
+        """Each variable's percentage of a row's T² or Q. Those of T² may be negative."""
+        along, away = rows[~of_q], rows[of_q]
+        parts = np.empty((len(rows), self._y.shape[1]))
+        parts[~of_q] = self._y[along] * (self._scores[along] * self._precisions @ self._vectors.T)
+        parts[of_q] = self._squared_residuals(away)
+        parts *= 100 / np.where(of_q, self.q[rows], self.t2[rows])[:, None]
+        return parts
 
 
-def largest(shares: Matrix, count: int) -> tuple[Indices, Matrix]:
+def largest(shares: Matrix, count: int) -> tuple[Indices, Mask, Matrix]:
     """The `count` largest shares of each row, and their columns. Overwrites `shares`."""
     rows, columns, values = np.arange(len(shares)), [], []
     for _ in range(min(count, shares.shape[1])):

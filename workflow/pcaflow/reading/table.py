@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -52,6 +52,8 @@ class Reading:
     numbers: dict[int, Format]
     texts: list[int]
     na_values: Sequence[str] = ()
+    # The text columns that might prove to be numeric after all.
+    doubtful: Collection[int] = ()
     # For each column: its counts of numbers, broken numbers and words.
     counts: dict[int, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0, 0]))
     strays: dict[int, list[tuple[int, str]]] = field(default_factory=lambda: defaultdict(list))
@@ -158,6 +160,8 @@ class Reading:
 
     def _text(self, cells: pl.Series, column: int, lines: Indices) -> pl.Series:
         cells = cells.str.strip_chars(PADDING)
+        if column not in self.doubtful:
+            return cells
         numbers = cells.str.contains(r"^[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?$")
         self.counts[column][0] += int(numbers.sum())
         if numbers.any() and cells.str.contains(r"^0[0-9]+$").any():

@@ -44,7 +44,8 @@ def file_pieces(path: Path, size: int) -> Iterator[bytes]:
         packed = raw.peek(2).startswith(b"\x1f\x8b")
         stream = gzip.GzipFile(fileobj=raw) if packed else raw
         try:
-            while piece := stream.read(size):
+            # Ending at a line's end spares the chunks a copy.
+            while piece := stream.read(size) + stream.readline(size // 16):
                 limits.check_unpacked(str(path), total, unpacked := unpacked + len(piece))
                 progress.reach(raw.tell(), total)
                 yield piece

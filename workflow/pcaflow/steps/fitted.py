@@ -85,7 +85,8 @@ def on_all_cores(task: Callable[[int], Matrix], count: int) -> Iterator[Matrix]:
 
 def numbers(values: ArrayLike) -> pl.Series:
     """A column, row after row, with null where a value is undefined."""
-    return pl.Series(np.ravel(values), dtype=pl.Float64, nan_to_null=True)
+    flat = np.ravel(np.asarray(values, dtype=np.float64))
+    return pl.Series(flat, nan_to_null=bool(np.isnan(flat.min(initial=0))))
 
 
 def each_repeated(values: pl.Series | list[str], times: int) -> pl.Series:

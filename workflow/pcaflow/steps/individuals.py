@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Mask, Matrix
+from pcaflow.arrays import Mask, Matrix, Vector
 from pcaflow.maths import aids, resampling
 from pcaflow.maths import outliers as maths
 from pcaflow.maths.outliers import Distances
@@ -52,46 +52,31 @@ class Judge:
         self._variables = pl.Series(fit.variables)
 
     def __call__(
-        self, ids: pl.Series, y: Matrix, scores: Matrix, unfitted: Mask
+        self, ids: pl.Series, y: Matrix, scores: Matrix, squared: Vector, unfitted: Mask
     ) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The rows of `outliers.parquet`, and of `outlier_causes.parquet`."""
         fit = self._fit
-        found = Distances.of(y, scores[:, : len(fit.model.values)], fit.model, fit.n, fit.d)
-        t2_limit, q_limit, t2_far, q_far = self._limits.T[:, unfitted.astype(np.intp)]
-        q = np.where(np.isnan(q_limit), np.nan, found.q)
-        judged = pl.Series(~np.isnan(t2_limit + found.t2) | ~np.isnan(q))
+        found = Distances(y, scores[:, : len(fit.model.values)], squared, fit.model, fit.n, fit.d)
+        near, far = np.split(self._limits.T[:, unfitted.astype(np.intp)], 2)
+        values = np.array([found.t2, np.where(np.isnan(near[1]), np.nan, found.q)])
+        unjudged = np.flatnonzero(np.isnan(values + near).all(axis=0))
 
-        def flag(past: Mask) -> pl.Expr:
-            return pl.when(judged).then(pl.Series(past))
+        def flag(limit: Matrix) -> pl.Series:
+            flags = pl.Series((values > limit).any(axis=0))
+            return flags.scatter(unjudged, None) if len(unjudged) else flags
 
-        table = pl.DataFrame(
-            {
-                "id": ids,
-                "t2": numbers(found.t2),
-                "t2_limit": numbers(t2_limit),
-                "q": numbers(q),
-                "q_limit": numbers(q_limit),
-            }
-        ).with_columns(
-            extreme=flag((found.t2 > t2_limit) | (q > q_limit)),
-            outlier=flag((found.t2 > t2_far) | (q > q_far)),
-        )
-        causes = []
-        for statistic, past, shares in (
-            ("t2", found.t2 > np.fmin(t2_limit, t2_far), found.t2_shares),
-            ("q", q > np.fmin(q_limit, q_far), found.q_shares),
-        ):
-            rows = np.flatnonzero(past)
-            columns, values = maths.largest(shares(rows), _CAUSES)
-            each = np.repeat(rows, columns.shape[1])
-            cause = {
-                "row": each,
-                "id": ids.gather(each),
-                "statistic": cycled([statistic], len(each)),
-            }
-            cause |= {"variable": self._variables.gather(columns.ravel()), "share": numbers(values)}
-            causes.append(pl.DataFrame(cause))
-        return table, pl.concat(causes).sort("row", maintain_order=True).drop("row")
+        table = {"id": ids, "t2": numbers(values[0]), "t2_limit": numbers(near[0])}
+        table |= {"q": numbers(values[1]), "q_limit": numbers(near[1])}
+        table |= {"extreme": flag(near), "outlier": flag(far)}
+        rows, statistics = np.nonzero((values > np.fmin(near, far)).T)
+        columns, shares = maths.largest(found.shares(rows, statistics == 1), _CAUSES)
+        causes = {
+            "id": ids.gather(np.repeat(rows, columns.shape[1])),
+            "statistic": pl.Series(["t2", "q"]).gather(np.repeat(statistics, columns.shape[1])),
+            "variable": self._variables.gather(columns.ravel()),
+            "share": numbers(shares),
+        }
+        return pl.DataFrame(table), pl.DataFrame(causes)
 
 
 def individuals(
@@ -124,6 +109,6 @@ def individuals(
                 "supplementary": np.repeat(weights == 0, k),
             }
             add_aids(pl.DataFrame(frame))
-            table, causes = judge(ids, y, scores, weights == 0)
+            table, causes = judge(ids, y, scores, squared, weights == 0)
             add_outliers(table)
             add_causes(causes)

@@ -156,12 +156,11 @@ def kept_pairs(
     return read_pairs(eigenpairs, k).take(range(k))
 
 
-def project(
-    rows: Path, eigenpairs: Path, scores: Path, settings: Settings, retention: Source = ()
+def project(projected: Path, eigenpairs: Path, scores: Path, settings: Settings, retention: Source = ()
 ) -> None:
     pairs = kept_pairs(eigenpairs, retention, settings)
     facts = {"formula": "scores = Y·V"} if settings.scores_from == "standardized" else None
-    _map_rows(rows, scores, pairs.scores, axis_names(range(1, len(pairs.values) + 1)), facts)
+    _map_rows(projected, scores, pairs.scores, axis_names(range(1, len(pairs.values) + 1)), facts)
 
 
 def loadings(
@@ -182,9 +181,9 @@ def plane_pairs(eigenpairs: Source, axes: tuple[int, ...]) -> Eigenpairs:
     return read_pairs(eigenpairs, max(axes)).take(np.array(axes) - 1)
 
 
-def plane_scores(rows: Path, eigenpairs: Path, plane_individuals: Path, settings: Settings) -> None:
+def plane_scores(projected: Path, eigenpairs: Path, plane_individuals: Path, settings: Settings) -> None:
     pairs = plane_pairs(eigenpairs, settings.axes)
-    _map_rows(rows, plane_individuals, pairs.scores, axis_names(settings.axes))
+    _map_rows(projected, plane_individuals, pairs.scores, axis_names(settings.axes))
 
 
 def plane(plane_variables: Path, settings: Settings, **files: Source) -> None:

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -148,9 +149,15 @@ def read(source: Source) -> pl.DataFrame:
     return collect(source, lambda table: table)
 
 
+@lru_cache(maxsize=32)
+def _column_names(path: Path, *_unchanged_while: int) -> list[str]:
+    return scan(path).collect_schema().names()
+
+
 def column_names(source: Source) -> list[str]:
     with _reading(source):
-        return scan(parts(source)[0]).collect_schema().names()
+        status = (path := parts(source)[0]).stat()
+        return _column_names(path.absolute(), status.st_ino, status.st_size, status.st_ctime_ns)
 
 
 def height(source: Source) -> int:
