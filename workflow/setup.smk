@@ -1,5 +1,7 @@
 # This file lies directly in workflow/, which Snakemake therefore puts on the import path:
 # the package works from a clone without being installed.
+import os
+
 from pcaflow.artifacts import FIGURES, INTERPRETATION_FIGURES
 from pcaflow.flow import engine
 from pcaflow.flow.analysis import ALL_SETTINGS
@@ -25,6 +27,11 @@ PRESENTED = "scale ddof scores_from components missing impute_components transfo
 def watched(file):
     """An input table, or no file."""
     return (lambda wildcards: engine.watched(workflow, file)) if file else []
+
+
+def restored(file):
+    """An output whose last good version comes back if its job fails on a faulty table."""
+    return update(file) if os.path.isfile(file) else file
 
 
 def captioned(names):

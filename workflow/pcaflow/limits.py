@@ -48,8 +48,8 @@ def check_memory(task: str, needed: float, remedy: str) -> None:
 
 def check_disk(folder: Path, needed: float) -> None:
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    free = shutil.disk_usage(existing).free
-    if needed > free:
+    total, _, free = shutil.disk_usage(existing)
+    if total and needed > free:  # some file systems report no size
         raise InputError(
             f"The stored steps need about {size_text(needed)} of disk space in {folder}, and "
             f"{size_text(free)} is free. Free some space, or set `output` to another disk."

@@ -135,10 +135,13 @@ class PCA:
         from pcaflow.reports.account import left_out
         from pcaflow.results import Results, read_pairs
         from pcaflow.steps.fitted import restore_fit
+        from pcaflow.steps.method import chosen_axes
         from pcaflow.views.run import Run
 
         stored, self = Run.of(Results.open(Path(folder))), cls.__new__(cls)
-        self._settings, self._folder, self._kept = stored.settings, Path(folder), stored.kept
+        self._settings, self._folder = stored.settings, Path(folder)
+        thresholds = stored["retention"] if stored.settings.permutation_test else ()
+        self._kept = max(1, chosen_axes(stored["eigenpairs"], thresholds, stored.settings))
         self._fit, self._inputs = restore_fit(
             stored, stored.settings, read_pairs(stored["eigenpairs"])
         )

@@ -12,12 +12,11 @@ else:
             table=watched(files.tables[0]),
             sheet=watched(settings.sample_sheet),
         output:
-            # `update` puts the last good files back if the new table proves faulty.
-            data=update(files.data),
-            labels=update(files.labels),
-            rows=update(files.rows),
-            ingest=update(files.ingest),
-            weights=files.row_weights and update(files.weights),
+            data=restored(files.data),
+            labels=restored(files.labels),
+            rows=restored(files.rows),
+            ingest=restored(files.ingest),
+            weights=files.row_weights and restored(files.weights),
         params:
             uses("input", *INGEST),
         run:

@@ -9,6 +9,7 @@ import polars as pl
 from pcaflow.arrays import Matrix, Vector
 from pcaflow.audit.checks import EPS, Audit, Check, summing
 from pcaflow.audit.stored import Stored, Taker, components
+from pcaflow.store import tables
 
 
 def _with_scores(
@@ -39,7 +40,7 @@ def _covariates(
     origins, counts = dict[str, float](), dict.fromkeys(names, 0)
     for labels, w, _, scores in _with_scores(stored, axes) if names else ():
         for name in names:
-            x = labels.get_column(name).cast(pl.Float64, strict=False).to_numpy()
+            x = tables.cells(labels, name).cast(pl.Float64, strict=False).to_numpy()
             if (known := ~np.isnan(x) & (w > 0)).any():
                 x = x[known] - origins.setdefault(name, float(np.median(x[known])))
                 both = np.column_stack([np.ones(len(x)), x, scores[known]])
@@ -149,7 +150,9 @@ def check_groups(stored: Stored, audit: Audit) -> None:
     for frame, w, y, scores in _with_scores(stored, axes) if labels else ():
         least = min(least, w.min(initial=np.inf, where=w > 0) * total)
         for name, groups in labels.items():
-            sums[name] += _group_sums(frame.get_column(name), groups, w, np.hstack([scores**2, y]))
+            sums[name] += _group_sums(
+                tables.cells(frame, name), groups, w, np.hstack([scores**2, y])
+            )
 
     check = audit.check("categories", "each category's centre, cos² and v-test")
     freedom, strengths, spread = {}, {}, np.sqrt(stored.values.sum())
@@ -229,7 +232,7 @@ def check_ellipses(stored: Stored, audit: Audit) -> None:
         frame, (x, y) = frames.take(len(block.w)), block.matrices[0].T
         for name, groups in labels.items():
             sums[name] += _group_sums(
-                frame.get_column(name),
+                tables.cells(frame, name),
                 groups,
                 block.w,
                 np.column_stack([x, y, x * x, y * y, x * y]),

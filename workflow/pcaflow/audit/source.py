@@ -115,10 +115,13 @@ def check_input(stored: Stored, audit: Audit) -> None:
             frame = others.take(len(numbers))
             for name, column in zip(labels, cells[len(texts) - len(labels) :], strict=True):
                 checks[1].same_text(
-                    frame.get_column(name), as_labels(column, stored.settings.na_values), name, ids
+                    tables.cells(frame, name),
+                    as_labels(column, stored.settings.na_values),
+                    name,
+                    ids,
                 )
             for name, values in zip(beside, numbers[:, len(checked) :].T, strict=True):
-                checks[1].compare(frame.get_column(name).to_numpy(), values, 0, ids, [name])
+                checks[1].compare(tables.cells(frame, name).to_numpy(), values, 0, ids, [name])
     if absent:
         audit.skip(
             "data",
@@ -159,7 +162,9 @@ def check_rows(stored: Stored, audit: Audit) -> None:
     for weights, labels in zip(
         stored.frames("weights", 2**17), stored.frames("labels", 2**17), strict=True
     ):
-        raw = [labels.get_column(name).to_numpy() for name in stored.with_role("weight")] or [1.0]
+        raw = [tables.cells(labels, name).to_numpy() for name in stored.with_role("weight")] or [
+            1.0
+        ]
         extra = labels.to_series(0).is_in(list(stored.settings.supplementary_rows)).to_numpy()
         check.compare(
             weights["weight"].to_numpy(), np.where(extra, 0, raw[0]), 0, weights["id"], ["weight"]

@@ -77,7 +77,7 @@ def as_table(folder: Path, name: str, rows: int, columns: int) -> None:
 
 def _as_text(cells: pl.Series) -> pl.Series:
     risky = (cells.str.contains(_FORMULA) & ~cells.str.contains(_NUMBER)).fill_null(False)
-    return ("'" + cells).zip_with(risky, cells).alias(cells.name) if risky.any() else cells
+    return ("'" + cells).zip_with(risky, cells) if risky.any() else cells
 
 
 def as_csv(folder: Path, name: str, decimal_comma: bool) -> None:
@@ -89,7 +89,9 @@ def as_csv(folder: Path, name: str, decimal_comma: bool) -> None:
         frame = _flat(block, folder)
         for position, dtype in enumerate(frame.dtypes):
             if dtype == pl.String:
-                frame.replace_column(position, _as_text(frame.to_series(position)))
+                frame.replace_column(
+                    position, _as_text(tables.cells(frame, position)).alias(frame.columns[position])
+                )
         if not index:  # apart, because two guarded names may be the same
             header = io.StringIO()
             csv.writer(header, delimiter=separator, lineterminator="\n").writerow(

@@ -38,7 +38,9 @@ class Analysis:
         for setting in ("sample_sheet", "new_rows"):
             if (file := getattr(settings, setting)) is not None:
                 self.read.setdefault(file, setting)
-        self.receipts = Receipts(output, self.read, lambda name: getattr(self.settings, name))
+        self.receipts = Receipts(
+            output, self.read, lambda name: getattr(self.settings, name), settings.analyses or ()
+        )
         self.folder = Folder(self.receipts)
         self.steps = Steps(self.receipts, self.folder)
         self.variants = {name: self._variant(config, name) for name in settings.analyses or {}}

@@ -39,6 +39,10 @@ class _Untraced:
     def __traceback__(self) -> None:
         return None
 
+    @__traceback__.setter
+    def __traceback__(self, _: object) -> None:
+        pass
+
 
 class _Message(_Untraced, CliException):  # type: ignore[misc]
     pass

@@ -35,9 +35,10 @@ class Files:
             return file
         return [file.replace(SHARD, shard) for shard in self._shards] if SHARD in file else [file]
 
-    def named(self, *names: str) -> dict[str, list[str]]:
+    def named(self, *names: str) -> dict[str, File]:
         """Whole artifacts by name, less those that the settings do not ask for."""
-        return {name: self.every(getattr(self, name)) for name in names if self._is_asked(name)}
+        paths = {name: getattr(self, name) for name in names if self._is_asked(name)}
+        return {name: self.every(path) if SHARD in path else path for name, path in paths.items()}
 
     def _is_asked(self, name: str) -> bool:
         settings = self._settings
@@ -108,5 +109,5 @@ class Files:
         return [file for name in names for file in self.figure(name)]
 
     def everything(self) -> list[str]:
-        stored = [file for parts in self.named(*ARTIFACTS).values() for file in parts]
+        stored = [file for parts in self.named(*ARTIFACTS).values() for file in self.every(parts)]
         return stored + self.figures(FIGURES + INTERPRETATION_FIGURES)

@@ -27,7 +27,15 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 class Receipts:
-    def __init__(self, folder: Path, tables: Iterable[str], setting: Callable[[str], Any]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        tables: Iterable[str],
+        setting: Callable[[str], Any],
+        nested: Iterable[str],
+    ) -> None:
+        """`nested` names the folders of `analyses`, which keep receipts of their own."""
+        self._nested = set(nested)
         self.folder, self._tables, self._setting = folder, set(tables), setting
         self._root = folder / PRIVATE / "receipts"
         self._tokens: dict[str, str | None] = {}
@@ -36,6 +44,10 @@ class Receipts:
 
     def _name(self, file: str | Path) -> str:
         return os.path.relpath(file, self.folder)
+
+    def _own(self, files: list[str]) -> list[str]:
+        names = (self._name(file) for file in files if file not in self._tables)
+        return [name for name in names if name.partition(os.sep)[0] not in self._nested]
 
     def _path(self, name: str) -> Path:
         return self._root / (name.replace(os.sep, "+") + ".json")
@@ -60,15 +72,15 @@ class Receipts:
         self, outputs: Iterable[str], read: Iterable[str], settings: Mapping[str, Any]
     ) -> None:
         read = sorted(set(read))
-        stored = [self._name(file) for file in read if file not in self._tables]
+        stored = self._own(read)
         receipt = {
             "code": code_hash(),
             "settings": settings,
             "tables": {file: self.content_hash(file) for file in read if file in self._tables},
             "files": {name: _read(self._path(name)).get("token") for name in stored},
         }
-        token = hashlib.sha256(json.dumps(receipt).encode()).hexdigest()
-        text = json.dumps(receipt | {"token": token})
+        token = hashlib.sha256(json.dumps(receipt, default=str).encode()).hexdigest()
+        text = json.dumps(receipt | {"token": token}, default=str)
         for file in outputs:
             write_text(self._path(self._name(file)), text)
         self.save_hashes()
@@ -98,7 +110,8 @@ class Receipts:
         if read is None:
             return True
         receipt = _read(self._path(name))
-        wanted = {file if file in self._tables else self._name(file) for file in read}
+        read = list(read)
+        wanted = {*self._tables.intersection(read), *self._own(read)}
         return wanted == {*receipt["tables"], *receipt["files"]}
 
     def forget(self) -> None:
@@ -113,7 +126,7 @@ class Receipts:
 
     def _value(self, key: str) -> Any:
         if key not in self._values:
-            self._values[key] = json.loads(json.dumps(self._setting(key)))
+            self._values[key] = json.loads(json.dumps(self._setting(key), default=str))
         return self._values[key]
 
     def _holds(self, receipt: dict[str, Any]) -> bool:

@@ -125,8 +125,14 @@ class Steps:
         tables = [file for file in _flat(read) if self._receipts.is_table(file)]
         before = [inputs.signature(file) for file in tables]
 
-        with machine_faults(self._folder.path), progress.shown(step), cores.blas_for(_width(read)), ThreadPoolExecutor(1) as pool:
-            if step == "audit":
+        with (
+            machine_faults(self._folder.path),
+            progress.shown(step),
+            cores.blas_for(_width(read)),
+            ThreadPoolExecutor(1) as pool,
+        ):
+            if step == "audit":  # it reads the whole folder, and stores no result
+                self._folder.sweep()
                 function(**arguments)
                 return
             self._folder.drop_audit()

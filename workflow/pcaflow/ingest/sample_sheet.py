@@ -76,7 +76,9 @@ class SampleSheet:
         place = (
             ids.alias("id").to_frame().join(places, "id", "left", maintain_order="left")["place"]
         )
-        return [column.gather(place) for column in self.columns], place.is_not_null()
+        return [
+            column.alias("").gather(place).alias(column.name) for column in self.columns
+        ], place.is_not_null()
 
     def refuse_no_match(self, table_ids: list[str]) -> InputError:
         return InputError(

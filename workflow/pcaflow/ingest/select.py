@@ -159,7 +159,7 @@ class Selector:
         for column in columns:
             so_far = self.account.groups.get(column.name, {})
             if column.dtype == pl.String and so_far is not None:
-                counts = column.drop_nulls().alias("group").value_counts()
+                counts = column.alias("group").drop_nulls().value_counts()
                 here = dict(counts.iter_rows()) if len(counts) <= MOST_GROUPS else None
                 self.account.groups[column.name] = merged_groups(so_far, here)
         first = unused_name("id", (column.name for column in columns))

@@ -56,7 +56,9 @@ def q_limit(mean: float, deviation: float, level: float) -> float:
 class Distances:
     """T² and Q of a block of standardized rows, on the axes of `model`."""
 
-    def __init__(self, y: Matrix, scores: Matrix, squared: Vector, model: Eigenpairs, n: int, d: int) -> None:
+    def __init__(
+        self, y: Matrix, scores: Matrix, squared: Vector, model: Eigenpairs, n: int, d: int
+    ) -> None:
         """`scores` is Y·V, and `squared` each row's squared distance from the centre."""
         self._y, self._scores, self._vectors = y, scores, model.vectors
         self._precisions = (n - 1) / (model.values * d)

@@ -8,8 +8,8 @@ from pcaflow.arrays import Matrix, Vector
 from pcaflow.errors import InputError
 from pcaflow.maths.eigen import TIE, Eigenpairs
 
-# Pure noise is called structure about once in this many tables, by each of two tests.
-_FALSE_ALARM = 0.001
+# Pure noise is called structure this often, at most, by each of three tests.
+_FALSE_ALARM = 0.002
 _TRACY_WIDOM_999 = 3.272
 
 
@@ -55,8 +55,8 @@ def chosen_axes(pairs: Eigenpairs, components: int | float | str, parallel: Vect
 def has_structure(r: Matrix, first_axis: Vector, n: float) -> bool:
     """Whether the variables are more correlated than independent ones would be.
 
-    `r` is R, or a corner of it, and `first_axis` every variable's correlation with PC1. Both
-    tests work on correlations, so that one loud variable of unscaled noise passes neither.
+    `r` is R, or a corner of it, and `first_axis` every variable's correlation with PC1. The
+    tests work on correlations, so that one loud variable of unscaled noise passes none.
     """
     p, shown = len(first_axis), len(r)
     if p < 2 or n < 3:
@@ -66,11 +66,15 @@ def has_structure(r: Matrix, first_axis: Vector, n: float) -> bool:
     margin = root * (1 / np.sqrt(n - 1) + 1 / np.sqrt(p)) ** (1 / 3)
     if first_axis @ first_axis > (root**2 + _TRACY_WIDOM_999 * margin) / (n - 1):
         return True
+    sizes = np.maximum(np.sqrt(np.diag(r)), np.finfo(float).tiny)
+    squares, pairs = np.square(r / sizes / sizes[:, None]), shown * (shown - 1) / 2
+    np.fill_diagonal(squares, 0)
+    # One close pair: chance reaches a given r with probability under (1 − r²)^((n − 2)/2).
+    if pairs * max(1 - squares.max(), 1e-15) ** ((n - 2) / 2) < _FALSE_ALARM:
+        return True
     # Many weak ties: (n − 1)·Σ r² has mean `pairs` and this variance (Schott 2005). It is
     # matched to a χ², whose cube root is close to normal.
-    inverse = 1 / np.maximum(np.diag(r), np.finfo(float).tiny)
-    pairs = shown * (shown - 1) / 2
-    statistic = (n - 1) * (np.einsum("ij,j,ij,i->", r, inverse, r, inverse) - shown) / 2
+    statistic = (n - 1) * squares.sum() / 2
     spread = 2 * (n - 2) / (n + 1) / (9 * pairs)
     z = (np.cbrt(statistic / pairs) - (1 - spread)) / np.sqrt(spread)
     return bool(z > NormalDist().inv_cdf(1 - _FALSE_ALARM))

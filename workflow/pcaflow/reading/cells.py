@@ -139,7 +139,8 @@ def find_formats(
     is_number = grid.kinds >= Kind.CODE
     whole = (grid.kinds <= Kind.WHOLE).all(axis=0) & is_number.any(axis=0)
     numeric = mostly_numbers(is_number.sum(axis=0), count[Kind.BROKEN], count[Kind.TEXT])
-    numeric &= ~(whole & (count[Kind.CODE] > 0))
+    fractions = (grid.kinds >= Kind.POINT).sum(axis=0)
+    numeric &= (count[Kind.CODE] == 0) | (count[Kind.CODE] < fractions)
     points, commas = count[Kind.POINT], count[Kind.COMMA]
     own = np.where(points + commas == 0, "", np.where(points >= commas, ".", ","))
     marks = set(own[numeric]) - {""}

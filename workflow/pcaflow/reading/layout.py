@@ -88,6 +88,13 @@ class _Sample:
         over_numbers = max(words[self.numeric].sum(), short * words[:-1][self.numeric[1:]].sum())
         return bool(self.fits[index] and 2 * over_numbers >= self.width)
 
+    def names_every_number(self, index: int) -> bool:
+        """A header beyond doubt. The first column may lack a name, as R and pandas leave it."""
+        filled = self.kinds[index] != Kind.EMPTY
+        if len(self.rows[index].cells) == self.fields - 1:
+            filled = np.roll(filled, 1)
+        return bool(filled[1:][self.numeric[1:]].all()) and self.merit_as_header(index)[2]
+
     def merit_as_header(self, index: int) -> tuple[bool, int, bool, int]:
         row, following = self.rows[index], self.rows[index + 1 : index + 2]
         first = row.cells[0].strip()
@@ -112,7 +119,7 @@ def _numbers_are_names(sample: _Sample, index: int, file: str) -> bool:
     if (is_id_like(first) and (first or ids_below)) or len(row.cells) == sample.fields - 1 > 2:
         return bool(first or ids_below) and len(row.cells) >= sample.fields - ids_below
     values = sample.values(slice(index, index + 1))[0]
-    known = ~np.isnan(values)
+    known = np.isfinite(values)
     values, below = values[known], below[:, known]
     if not len(values):
         return False
@@ -126,7 +133,7 @@ def _numbers_are_names(sample: _Sample, index: int, file: str) -> bool:
         return not (_in_order(below).all() and np.nanmin(below) >= _YEARS[0] and not outside.all())
     if not in_order or len(values) < 2:
         return False
-    unlike = outside | (whole & ((below % 1 > 0).mean(axis=0) > 0.7))
+    unlike = outside | (whole & ((below > np.floor(below)).mean(axis=0) > 0.7))
     even = len(values) > 2 and np.ptp(steps) <= 1e-6 * abs(steps[0])
     if len(values) >= _LONG_RUN:
         return bool(even or _in_order(below).mean() < 0.5 or unlike.all())
@@ -154,9 +161,7 @@ def _find_header(sample: _Sample, file: str, wanted: bool | None) -> tuple[int |
         return (None, 0) if wanted is False else (header := (candidates or [0])[0], header + 1)
     if wanted is not False:
         best = max(candidates, key=sample.merit_as_header, default=None)
-        complete = best is not None and (
-            sample.merit_as_header(best)[2] and sample.merit_as_header(best)[1] >= sample.width
-        )
+        complete = best is not None and sample.names_every_number(best)
         if not complete and ((wanted and best is None) or _numbers_are_names(sample, full, file)):
             return full, full + 1
         if best is not None:

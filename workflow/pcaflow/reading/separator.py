@@ -11,6 +11,7 @@ from pcaflow.reading.cells import Kind, classify
 
 _CANDIDATES = ",;\t| "
 _JUDGED_CHARACTERS = 20_000
+_QUOTED_CELL = re.compile(r'(?<![^,;\t| \n])"(?:[^"]++|"")*+"(?![^,;\t| \r\n])')
 _NEAR_TIE = 0.9
 
 
@@ -29,6 +30,7 @@ def _share_of_numbers(lines: list[str], separator: str) -> float:
 def find_separator(sample: str) -> str:
     if declared := re.match(r'"?sep=([ -~\t])"?[,;\t]*\r?\n', sample):
         return declared[1]
+    sample = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), sample)
     lines = [line + "\n" for line in sample.split("\n") if re.search("[0-9]", line)]
     judged = max(8, _JUDGED_CHARACTERS * len(lines) // max(len(sample), 1))
     lines = lines[-judged:]

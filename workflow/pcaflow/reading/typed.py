@@ -40,7 +40,8 @@ class Frames(Table):
         # Numbers saved as text are still numbers, so text columns are judged as a CSV's are.
         written = [j for j, dtype in enumerate(self._types) if dtype == pl.String]
         columns = [
-            self._head.to_series(j).fill_null("").to_list() + more.get(j, []) for j in written
+            self._head.to_series(j).alias("").fill_null("").to_list() + more.get(j, [])
+            for j in written
         ]
         settings = self._settings
         grid = Grid(
@@ -87,7 +88,7 @@ class Arrays(Table):
         self._lines = np.arange(1, len(numbers) + 1)
 
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
-        whole = (self._numbers[:20] % 1 == 0).all(axis=0)
+        whole = (self._numbers[:20] == self._numbers[:20].round()).all(axis=0)
         styles = Format(whole=False), Format(whole=True)
         return [Format(numeric=False)] * len(self._texts) + [styles[w] for w in whole.tolist()]
 

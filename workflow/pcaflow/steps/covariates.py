@@ -35,7 +35,9 @@ def add_covariations(
     labels: pl.DataFrame,
 ) -> None:
     for name in names:
-        part = Covariation.of(labels.get_column(name).to_numpy(), scores, weights)
+        part = Covariation.of(
+            tables.cells(labels, name).cast(pl.Float64, strict=False).to_numpy(), scores, weights
+        )
         total[name] = total[name] + part if name in total else part
 
 

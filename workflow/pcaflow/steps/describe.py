@@ -82,8 +82,7 @@ def _sum(fit: StoredFit) -> _Sums:
         return total
     for y, weights, frame in with_labels(fit, "standardized", [*labels, *numeric]):
         scores = fit.interpreted.scores(y)
-        as_numbers = [frame.get_column(name).cast(pl.Float64, strict=False) for name in numeric]
-        add_covariations(total.covariations, numeric, scores, weights, pl.DataFrame(as_numbers))
+        add_covariations(total.covariations, numeric, scores, weights, frame)
         total.least_weight = weights.min(initial=total.least_weight, where=weights > 0)
         if labels:
             values = np.column_stack(
@@ -91,7 +90,7 @@ def _sum(fit: StoredFit) -> _Sums:
             )
         for name, groups in labels.items():
             sums = aids.group_sums(
-                group_numbers(frame.get_column(name), groups), len(groups), weights, values
+                group_numbers(tables.cells(frame, name), groups), len(groups), weights, values
             )
             total.groups[name] = total.groups.get(name, 0) + sums
     return total
@@ -242,7 +241,7 @@ def ellipses(ellipses: Path, settings: Settings, **files: Source) -> None:
         ).T
         for name, groups in labels.items():
             totals[name] += aids.group_sums(
-                group_numbers(frame.get_column(name), groups), len(groups), weights, values
+                group_numbers(tables.cells(frame, name), groups), len(groups), weights, values
             )
     found = []
     for name, groups in labels.items():

@@ -142,7 +142,7 @@ def decompose(eigenpairs: Path, settings: Settings, **files: Source) -> None:
     tables.write(eigenpairs, pl.DataFrame(frame), facts, rows=max(10, 2**17 // len(names)))
 
 
-def _chosen_axes(eigenpairs: Source, thresholds: Source, settings: Settings) -> int:
+def chosen_axes(eigenpairs: Source, thresholds: Source, settings: Settings) -> int:
     parallel = tables.read(thresholds)["parallel"].to_numpy() if thresholds else None
     return retention.chosen_axes(read_pairs(eigenpairs, 1), settings.components, parallel)
 
@@ -151,12 +151,13 @@ def kept_pairs(
     eigenpairs: Source, thresholds: Source, settings: Settings, most: int | None = None
 ) -> Eigenpairs:
     """The axes that `components` keeps: at least one, and under `all` no more than `most`."""
-    k = max(1, _chosen_axes(eigenpairs, thresholds, settings))
+    k = max(1, chosen_axes(eigenpairs, thresholds, settings))
     k = min(k, most or k) if settings.components == "all" else k
     return read_pairs(eigenpairs, k).take(range(k))
 
 
-def project(projected: Path, eigenpairs: Path, scores: Path, settings: Settings, retention: Source = ()
+def project(
+    projected: Path, eigenpairs: Path, scores: Path, settings: Settings, retention: Source = ()
 ) -> None:
     pairs = kept_pairs(eigenpairs, retention, settings)
     facts = {"formula": "scores = Y·V"} if settings.scores_from == "standardized" else None
@@ -167,7 +168,7 @@ def loadings(
     eigenpairs: Path, means: Path, loadings: Path, settings: Settings, retention: Source = ()
 ) -> None:
     pairs = kept_pairs(eigenpairs, retention, settings)
-    facts = None if _chosen_axes(eigenpairs, retention, settings) else {"none_passed": True}
+    facts = None if chosen_axes(eigenpairs, retention, settings) else {"none_passed": True}
     rows = Rows(pl.Series(read_vector(means)[0]), pairs.loadings())
     matrices.write(loadings, axis_names(range(1, len(pairs.values) + 1)), [rows], "variable", facts)
 
@@ -181,7 +182,9 @@ def plane_pairs(eigenpairs: Source, axes: tuple[int, ...]) -> Eigenpairs:
     return read_pairs(eigenpairs, max(axes)).take(np.array(axes) - 1)
 
 
-def plane_scores(projected: Path, eigenpairs: Path, plane_individuals: Path, settings: Settings) -> None:
+def plane_scores(
+    projected: Path, eigenpairs: Path, plane_individuals: Path, settings: Settings
+) -> None:
     pairs = plane_pairs(eigenpairs, settings.axes)
     _map_rows(projected, plane_individuals, pairs.scores, axis_names(settings.axes))
 

@@ -35,7 +35,9 @@ def new_rows(table: Path, new_rows: Path, settings: Settings, **files: Source) -
                     f"{table}, line {lines[fault.row]} (row {quoted(ids[fault.row])})", names
                 ) from None
             scores = pairs.scores(y)
-            flags = judge(ids, y, scores, np.square(y).sum(axis=1), np.ones(len(ids), dtype=bool))[0].drop("id")
+            flags = judge(ids, y, scores, np.square(y).sum(axis=1), np.ones(len(ids), dtype=bool))[
+                0
+            ].drop("id")
             append(matrices.frame_of(ids, scores * fit.score_unit, components, "id").hstack(flags))
             rows += len(ids)
         if not rows:

@@ -1,7 +1,7 @@
 """Parquet tables, whole or streamed.
 
 Users' column names may look like polars patterns (`*`, `^a$`), so columns are taken by
-position or with `get_column`, never with `pl.col(name)`.
+position or with `cells`, never with `pl.col(name)`.
 """
 
 import json
@@ -31,6 +31,12 @@ _READ_WHOLE_BYTES = 2**22
 
 def parts(source: Source) -> list[Path]:
     return [source] if isinstance(source, Path) else list(source)
+
+
+def cells(frame: pl.DataFrame, column: str | int) -> pl.Series:
+    """A column without its name: even a Series' own methods would read that as a pattern."""
+    found = frame.get_column(column) if isinstance(column, str) else frame.to_series(column)
+    return found.alias("cell")
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:

@@ -44,9 +44,9 @@ def density(run: Run, colour: Colour | None) -> Density:
         x, y = ((frame.to_numpy() - low) / side).astype(np.intp).T
         place = y * across + x
         if colour and groups:
-            place += colour.values(cells.to_series()).astype(np.intp) % layers * size
+            place += colour.values(tables.cells(cells, 0)).astype(np.intp) % layers * size
         elif colour:
-            values = colour.values(cells.to_series())
+            values = colour.values(tables.cells(cells, 0))
             sums += [
                 np.bincount(place, part, size)
                 for part in (np.nan_to_num(values), ~np.isnan(values))

@@ -34,7 +34,7 @@ class Colour:
         )
 
     def of_rows(self, run: Run, rows: Indices) -> Colouring:
-        cells = run.take(self.artifact, rows, [self.column]).to_series()
+        cells = tables.cells(run.take(self.artifact, rows, [self.column]), 0)
         return Colouring(self.name, self.legend, self.values(cells))
 
 

@@ -39,7 +39,7 @@ def _label_colours(
     for name in dict.fromkeys(chosen + names[:_MOST_LABELS]):
         if (colour := colour_of(run, name, words)) is None:
             continue
-        cells = run.take(colour.artifact, rows, [colour.column]).to_series()
+        cells = tables.cells(run.take(colour.artifact, rows, [colour.column]), 0)
         values = colour.values(cells)
         entry = {
             "name": name,

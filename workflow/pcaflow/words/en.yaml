@@ -27,7 +27,7 @@ kept_all_one: The only axis is kept.
 none_passed: "No axis passed the rule {rule}, so the first is kept."
 plane_keeps: "The first two axes keep {percent} of the variance ({first} and {second})."
 line_keeps: One axis holds all the variance, so the second is empty.
-no_structure: "No clear structure: the variables are no more correlated than chance would make them in {rows}, so the axes should not be interpreted."
+no_structure: "No clear structure: with {rows}, the correlations between the variables cannot be told from chance, so the axes should not be interpreted."
 axis_opposes: "{axis} ({percent}) opposes {high} to {low}."
 axis_rises: "{axis} ({percent}) rises with {high}."
 axis_falls: "{axis} ({percent}) falls with {low}."

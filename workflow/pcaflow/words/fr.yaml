@@ -28,7 +28,7 @@ kept_all_one: Le seul axe est retenu.
 none_passed: "Aucun axe ne satisfait la règle {rule} ; le premier est retenu."
 plane_keeps: "Le premier plan factoriel conserve {percent} de l’inertie ({first} et {second})."
 line_keeps: "Un seul axe porte toute l’inertie ; le second est vide."
-no_structure: "Pas de structure nette : les variables ne sont pas plus corrélées que ne le voudrait le hasard avec {rows}. Il ne faut pas interpréter les axes."
+no_structure: "Pas de structure nette : avec {rows}, les corrélations entre variables ne se distinguent pas du hasard. Il ne faut pas interpréter les axes."
 axis_opposes: "{axis} ({percent}) oppose {high} à {low}."
 axis_rises: "{axis} ({percent}) croît avec {high}."
 axis_falls: "{axis} ({percent}) décroît avec {low}."

@@ -1,0 +1,107 @@
+"""Kills, full disks and rival runs."""
+
+import os
+import random
+import resource
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from filelock import FileLock
+
+from support import (
+    ENVIRONMENT,
+    B,
+    Stored,
+    call,
+    factor_table,
+    refusal,
+    snakemake,
+    snakemake_command,
+    write,
+)
+
+
+def start(folder, *command):
+    return subprocess.Popen(
+        [sys.executable, "-m", *map(str, command)],
+        cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True,
+    )  # fmt: skip
+
+
+def stored_bytes(folder):
+    # The provenance names the folder in which it ran.
+    return {
+        name: content
+        for name, content in Stored(folder / "results").contents().items()
+        if name != "provenance.json"
+    }
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    table = write(folder, factor_table(0, 70_000, 8).round(3))
+    snakemake(folder, "render", input=table, cores=2)
+    return table, stored_bytes(folder)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_killed_run_recovers_to_the_same_bytes(tmp_path, undisturbed, seed):
+    table, expected = undisturbed
+    command = snakemake_command(tmp_path, "render", input=table, cores=2)
+    run, generator = start(tmp_path, *command), random.Random(seed)
+    # Counted in files begun, a moment falls within the run on a machine of any speed.
+    begun = generator.randrange(1, len(expected))
+    while (
+        run.poll() is None and len(list(tmp_path.glob("results/.pcaflow/receipts/*.json"))) < begun
+    ):
+        time.sleep(0.002)
+    time.sleep(generator.uniform(0, 0.03))
+    os.killpg(run.pid, signal.SIGKILL)
+    assert run.wait() == -signal.SIGKILL
+    for name, content in stored_bytes(tmp_path).items():
+        assert name.endswith(".partial") or content == expected[name]
+    call(tmp_path, *command, "--unlock")
+    call(tmp_path, *command)
+    assert stored_bytes(tmp_path) == expected
+
+
+def test_a_full_disk_gets_a_message_and_leaves_no_part_of_a_file(tmp_path, undisturbed):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+
+    done = call(
+        tmp_path,
+        *snakemake_command(tmp_path, input=undisturbed[0]),
+        ok=False,
+        preexec_fn=small_disk,
+    )
+    assert "Free some disk space" in done.log
+    assert stored_bytes(tmp_path) == {}
+
+
+def test_a_read_only_folder_gets_a_message(tmp_path):
+    (folder := tmp_path / "locked").mkdir(mode=0o500)
+    output = (
+        "/sys/results" if os.geteuid() == 0 else folder / "results"
+    )  # root may write anywhere else
+    assert "Make the folder writable" in refusal(tmp_path, input=write(tmp_path, B), output=output)
+
+
+def test_a_second_run_into_one_folder_is_turned_away(tmp_path):
+    table = write(tmp_path, B)
+    snakemake(tmp_path, "means", input=table)
+    with FileLock(tmp_path / "results/.pcaflow/lock"):
+        assert "Another run is writing" in refusal(tmp_path, input=table, scale=False)
+
+
+def test_two_runs_at_once_leave_one_whole_result(tmp_path, undisturbed):
+    runs = [
+        start(tmp_path, "pcaflow", "run", undisturbed[0], "--config", f"ddof={ddof}")
+        for ddof in (0, 1)
+    ]
+    assert 0 in [run.wait() for run in runs]
+    call(tmp_path, "pcaflow", "audit", "results")

@@ -1,0 +1,176 @@
+"""What the figures hold, read back from their artists."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+import polars as pl
+import pytest
+from matplotlib.quiver import Quiver
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+
+from pcaflow import PCA
+from pcaflow.figures.saving import figure_of, styled
+from pcaflow.results import Results
+from pcaflow.views.interpretation import Interpretation
+from pcaflow.views.run import Run
+from pcaflow.views.seven import seven
+from pcaflow.words import catalogue
+from support import DATA, analyse, close, factor_table, pcaflow, write
+
+AWKWARD_NAMES = ["variable", "row", "PC1", "^a.*$", "*", "$x_1$", "<b>", "$a_$", "_under", "a|b"]
+
+
+def drawn(stored):
+    run, figures = Run.of(Results.open(stored.folder)), {}
+    with styled():
+        for name, drawing in [*seven(run), *Interpretation(run).drawings()]:
+            figures[name] = figure_of(drawing)
+            figures[name].canvas.draw()
+    return figures
+
+
+def visible_texts(figure):
+    hidden = set()
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            low, high = sorted(axis.get_view_interval())
+            shown = len(axis.get_majorticklocs()) if axes.axison else 0
+            for index, tick in enumerate(axis.majorTicks):
+                if index >= shown or not low <= tick.get_loc() <= high:
+                    hidden |= {tick.label1, tick.label2}
+    return [
+        text
+        for text in figure.findobj(Text)
+        if text.get_visible() and text.get_text() and text not in hidden
+    ]
+
+
+def words_in(figure):
+    return [text.get_text() for text in visible_texts(figure)]
+
+
+def parallel_variables():
+    x = factor_table(0, 40, 1, factors=1) + factor_table(1, 40, 30) / 60
+    return pl.DataFrame(x, [f"A rather long measurement name {j}" for j in range(30)], orient="row")
+
+
+def many_groups():
+    return pl.DataFrame(factor_table(0, 30_000, 5)).with_columns(
+        kind=pl.Series([f"group {i % 12}" for i in range(30_000)])
+    )
+
+
+TABLES = {
+    "iris15": (lambda: pl.read_csv(DATA / "iris15.csv"), {}),
+    "usarrests": (
+        lambda: pl.read_csv(DATA / "usarrests.csv"),
+        {"scale": False, "color_by": "Murder", "supplementary_rows": ["Ohio"]},
+    ),
+    "decathlon": (
+        lambda: pl.read_csv(DATA / "decathlon.csv"),
+        {"language": "fr", "supplementary_columns": ["Rank", "Points"]},
+    ),
+    "parallel": (parallel_variables, {}),
+    "spectra": (
+        lambda: pl.DataFrame(
+            factor_table(0, 20, 300), [str(900 + j) for j in range(300)], orient="row"
+        ),
+        {},
+    ),
+    "density": (many_groups, {}),
+    "one column": (lambda: "a\n1\n2\n4\n", {}),
+    "huge values": (
+        lambda: factor_table(0, 6, 3) * [1e12, 1e-9, 1] + [0, 0, 1e8],
+        {"scale": False},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", TABLES)
+def test_no_text_is_clipped_or_overlaps(tmp_path, case):
+    table, settings = TABLES[case]
+    for name, figure in drawn(analyse(tmp_path, table(), **settings)).items():
+        with styled():
+            boxes = [(text, text.get_window_extent()) for text in visible_texts(figure)]
+        for text, box in boxes:
+            assert Bbox.union([figure.bbox, box]).bounds == figure.bbox.bounds, (name, text)
+        # Slanted names lie side by side, though their upright boxes meet.
+        upright = [(text, box.padded(-1.5)) for text, box in boxes if text.get_rotation() != 45]
+        assert [
+            (a, b) for (a, one), (b, other) in combinations(upright, 2) if one.overlaps(other)
+        ] == [], name
+
+
+def test_the_figures_show_the_stored_numbers(tmp_path):
+    table = pl.read_csv(DATA / "iris15.csv")
+    stored, x = analyse(tmp_path, table, scale=False, axes=[1, 3]), table[:, :3].to_numpy()
+    figures, scores = drawn(stored), stored.matrix("scores")[:, [0, 2]]
+    axes = figures["1_projection"].axes[0]
+    close(np.vstack([points.get_offsets() for points in axes.collections[:3]]), scores)
+    origin, corner = axes.transData.transform([(0, 0), (1, 1)])
+    close(*(corner - origin))
+    assert axes.get_ylabel() == f"PC3 ({stored.table('eigenpairs')['percent'][2]:.1f}%)"
+    assert {"setosa", "virginica", "15"} <= set(words_in(figures["1_projection"]))
+    assert {"5.1", "5.907"} <= set(words_in(figures["2_data"]))
+    assert "−0.807" in words_in(figures["3_centered"])
+    mesh = figures["6_correlation"].axes[0].collections[0]
+    close(mesh.get_array(), np.corrcoef(x.T))
+    assert mesh.get_clim() == (-1, 1)
+    (arrows,) = figures["7_correlation_circle"].findobj(Quiver)
+    close(
+        sorted(zip(arrows.U, arrows.V, strict=True)),
+        sorted(np.corrcoef(x.T, scores.T)[:3, 3:].tolist()),
+    )
+
+
+def test_a_density_counts_every_row_and_a_heat_map_says_which_part(tmp_path):
+    stored = analyse(tmp_path, many_groups())
+    drawings = dict(seven(Run.of(Results.open(stored.folder))))
+    assert drawings["1_projection"].arguments[3].counts.sum(axis=(1, 2)).tolist() == [2500] * 12 + [
+        0
+    ]
+    assert drawings["2_data"].arguments[0].note.startswith("The first 200 of 30,000 rows")
+
+
+def test_awkward_names_are_ordinary_names(tmp_path):
+    table = pl.DataFrame(factor_table(0, 12, 10), AWKWARD_NAMES, orient="row")
+    beside = {"^k.*$": ["_x", "$b_$"] * 6, "^s.*$": range(12), "^w.*$": range(1, 13)}
+    table = table.hstack(pl.DataFrame(beside))
+    sheet = write(tmp_path, "id,^t.*$,^u.*$\n1,x,1\n2,y,5\n3,x,2\n", "sheet.csv")
+    roles = {"supplementary_columns": "^s.*$", "weights": "^w.*$", "sample_sheet": sheet}
+    stored = analyse(
+        tmp_path,
+        table,
+        "all",
+        "audit",
+        figure_formats=["png", "svg"],
+        columns=AWKWARD_NAMES,
+        **roles,
+    )
+    assert stored.table("centered").columns == ["id", *AWKWARD_NAMES]
+    assert stored.table("correlation").columns == ["variable_", *AWKWARD_NAMES]
+    figures = drawn(stored)
+    for name in ("2_data", "6_correlation", "7_correlation_circle"):
+        assert set(AWKWARD_NAMES) <= set(words_in(figures[name]))
+    assert {"_x", "$b_$"} <= set(words_in(figures["1_projection"]))
+    assert "&lt;b&gt;" in (stored.folder / "figures/2_data.svg").read_text(encoding="utf-8")
+    assert r"^k.\*\$" in stored.report
+    assert "<b>" not in stored.report
+    assert pcaflow(tmp_path, "show", "results", "labels", "--csv").stdout.startswith("id,^k.*$,^s")
+    assert "^a.*$" in pcaflow(tmp_path, "show", "results", "eigenpairs").stdout
+    assert "^a.*$" in pcaflow(tmp_path, "trace", "results", "1").stdout
+    assert PCA(table).variables[:10] == AWKWARD_NAMES
+
+
+def test_both_catalogues_say_the_same_things():
+    def fields(language):
+        messages = catalogue(language).items()
+        return {
+            key: set(re.findall(r"{(\w+)}", text))
+            for key, text in messages
+            if not key.endswith("_one")
+        }
+
+    assert fields("fr") == fields("en")
