@@ -99,7 +99,8 @@ def test_each_line_of_a_trace_can_be_checked_with_a_calculator(folder):
     assert len(lines) == 11
     for left, sign, right, result in lines:
         a, b = float(left), float(right)
-        assert {"−": sub, "/": truediv, "×": mul}[sign](a, b) == pytest.approx(float(result), rel=1e-6)
+        operation = {"−": sub, "/": truediv, "×": mul}[sign]
+        assert operation(a, b) == pytest.approx(float(result), rel=1e-6)
     close(
         [float(total) for total in re.findall(r"sum += +(\S+)", text)],
         Stored(folder / "results").matrix("scores")[2],
@@ -126,7 +127,8 @@ def test_cores_reach_polars_and_blas(tmp_path):
         tmp_path,
         f'include: "{ROOT}/Snakefile"\n'
         "onsuccess:\n    import polars, threadpoolctl\n"
-        "    print('threads', polars.thread_pool_size(), {p['num_threads'] for p in threadpoolctl.threadpool_info()})\n",
+        "    print('threads', polars.thread_pool_size(), "
+        "{p['num_threads'] for p in threadpoolctl.threadpool_info()})\n",
         "Snakefile",
     )
     assert "threads 1 {1}" in call(tmp_path, "snakemake", "decompose", "--cores", 1).stdout

@@ -27,7 +27,8 @@ from support import (
 def start(folder, *command):
     return subprocess.Popen(
         [sys.executable, "-m", *map(str, command)],
-        cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True,
+        cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        start_new_session=True,
     )  # fmt: skip
 
 

@@ -24,7 +24,10 @@ from support import (
     write,
 )
 
-FILES = "tunisia_temperatures.csv ozone.txt iris.data breast_cancer_kaggle.csv penguins.csv featurecounts.txt nir_spectra.csv worldbank_fertility.csv world_data_2023.csv"
+FILES = (
+    "tunisia_temperatures.csv ozone.txt iris.data breast_cancer_kaggle.csv penguins.csv "
+    "featurecounts.txt nir_spectra.csv worldbank_fertility.csv world_data_2023.csv"
+)
 
 
 def recipe(name):
@@ -162,7 +165,7 @@ def test_a_sample_sheet_is_joined_by_id(tmp_path):
     ]
     entry = stored.ledger["sample_sheet"]
     assert (entry["ids_not_in_sheet"], entry["unused_ids"]) == (["w"], ["extra"])
-    with pytest.raises(InputError, match="No id in .* matches"):
+    with pytest.raises(InputError, match=r"No id in .* matches"):
         ingest(tmp_path, "id,a,b\nU,1,2\nV,2,1\n", sample_sheet=sheet)
     with pytest.raises(InputError, match="2 rows have the id 'u'"):
         ingest(tmp_path, "id,a,b\nu,1,2\nu,2,1\n", sample_sheet=sheet)

@@ -64,7 +64,8 @@ def test_any_split_gives_the_same_results(tmp_path_factory, options, seed, cuts,
     x[20:, 1] += 50
     x[[0, 13, 30], [2, 3, 2]] = np.nan
     table = pl.DataFrame(x).fill_nan(None).with_columns(
-        w=pl.Series(random.uniform(1, 3, 40)), s=pl.Series(random.uniform(1, 2, 40)), constant=5, empty=None,
+        w=pl.Series(random.uniform(1, 3, 40)), s=pl.Series(random.uniform(1, 2, 40)),
+        constant=5, empty=None,
         kind=pl.Series(random.choice(list("abc"), 40)), row=pl.Series([f"r{i}" for i in range(40)]),
     )  # fmt: skip
     targets = [

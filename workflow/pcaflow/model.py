@@ -175,7 +175,8 @@ class PCA:
         k = self._kept if number_of_components is None else number_of_components
         if not isinstance(k, int | np.integer) or not 1 <= k <= len(self._fit.pairs.values):
             raise InputError(
-                f"number_of_components is {k}, but it must be from 1 to the maximum, {len(self._fit.pairs.values)}."
+                f"number_of_components is {k}, but it must be from 1 to the maximum, "
+                f"{len(self._fit.pairs.values)}."
             )
         if rows is None:
             return self._fit.scores(self._fitted_rows(), k)

@@ -119,7 +119,8 @@ def _check_rebuilt(stored: Stored, audit: Audit, outside: float) -> None:
 
 def _check_projected(stored: Stored, check: Check, axes: list[int]) -> Matrix:
     """Compare the scores on some axes, and give the covariances of the first of them."""
-    names, projector, products = components(axes), stored.axes(axes)[1], 0.0
+    names, projector = components(axes), stored.axes(axes)[1]
+    products = np.zeros((len(axes), len(axes)))
     check.require(
         stored.names(check.artifact) == names, f"its columns are not {names[0]} to {names[-1]}"
     )

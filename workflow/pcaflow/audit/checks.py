@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pcaflow.errors import quoted
 
 EPS = float(np.finfo(float).eps)
-Names = Sequence[Any] | pl.Series
+Names = Sequence[Any] | pl.Series | NDArray[Any]
 
 
 class Broken(Exception):
@@ -46,7 +46,7 @@ class Check:
         rows: Names,
         columns: Names,
     ) -> None:
-        """Arrays of (rows, columns). A null must be null in both; an infinite tolerance passes all."""
+        """Arrays of (rows, columns). Null must meet null. An infinite tolerance passes all."""
         if np.size(stored) != np.size(expected) or np.size(stored) != len(rows) * len(columns):
             raise Broken(self.artifact, "it has the wrong number of rows or columns")
         shape = len(rows), len(columns)
@@ -70,11 +70,15 @@ class Check:
             )
         worst = np.unravel_index(excess.argmax(), shape)
         if excess[worst] > self._worst:
-            self._worst, self.error, self.tolerance = excess[worst], errors[worst], limit[worst]
+            self._worst, self.error = float(excess[worst]), float(errors[worst])
+            self.tolerance = float(limit[worst])
         if excess[worst] > 1:
             row = int((excess > 1).any(axis=1).argmax())
             column = int(excess[row].argmax())
-            detail = f"{float(got[row, column])!r} is stored, and {float(want[row, column])!r} was expected"
+            detail = (
+                f"{float(got[row, column])!r} is stored, "
+                f"and {float(want[row, column])!r} was expected"
+            )
             self.fail(
                 detail.replace("nan", "null"), rows[row], columns[column], int((excess > 1).sum())
             )

@@ -247,13 +247,13 @@ def check_ellipses(stored: Stored, audit: Audit) -> None:
             labels[row["variable"]].index(row["category"])
         ]
         x, y, xx, yy, xy = np.array(moments) / weight
-        name, size = [f"{row['variable']} = {row['category']}"], np.sqrt(xx + yy) + scale
+        group, size = [f"{row['variable']} = {row['category']}"], np.sqrt(xx + yy) + scale
         tolerance = 8 * summing(stored.n) * size
         check.compare(
             [row["rows"], row["x"], row["y"]],
             [rows, x, y],
             [0, tolerance, tolerance],
-            name,
+            group,
             ["rows", "x", "y"],
         )
         if rows > 2:
@@ -261,13 +261,17 @@ def check_ellipses(stored: Stored, audit: Audit) -> None:
             gap, tolerance = np.hypot(a - b, 2 * c), 4 * radius * tolerance * size
             squares = np.square([row["major"], row["minor"]])
             check.compare(
-                squares, [(a + b + gap) / 2, (a + b - gap) / 2], tolerance, name, ["major", "minor"]
+                squares,
+                [(a + b + gap) / 2, (a + b - gap) / 2],
+                tolerance,
+                group,
+                ["major", "minor"],
             )
             turn = np.radians(2 * row["angle"])
             check.compare(
                 gap * np.array([np.cos(turn), np.sin(turn)]),
                 [a - b, 2 * c],
                 tolerance,
-                name,
+                group,
                 ["angle"] * 2,
             )

@@ -202,7 +202,7 @@ def check_new_rows(stored: Stored, audit: Audit) -> None:
     for _, x, _ in input_cells(
         stored, source, stored.names("data") if preparer else stored.variables, [], entry
     ):
-        table, gaps = rows.take(len(x)), np.isnan(x).any(axis=1)
+        table, gaps = rows.take(len(x)), np.isnan(x.sum(axis=1))
         x = np.where(gaps[:, None], 1.0 + np.arange(x.shape[1]), x)
         x = preparer.transformed(x)[:, preparer.kept] if preparer else x
         divisors = stored.scaling(stored.deviations)

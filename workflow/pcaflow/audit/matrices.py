@@ -53,7 +53,7 @@ def check_centered(stored: Stored, audit: Audit) -> None:
     check = audit.check("centered", "Xc = X − mean")
     # Measured in units of the largest value, so that no square overflows.
     unit = np.where(stored.carried["largest"] > 0, stored.carried["largest"], 1)
-    means, squares = 0.0, 0.0
+    means, squares = np.zeros(len(unit)), np.zeros(len(unit))
     for block in _cell_by_cell(stored, check, stored.analysed, lambda x: x - stored.means):
         scaled = block.matrices[1] / unit
         means += block.w @ scaled

@@ -106,7 +106,7 @@ def check_prepared(stored: Stored, audit: Audit) -> None:
     ] != stored.variables:
         raise Broken("prepared", "its columns or transforms are not those of the settings")
     low, high = np.full(len(names), np.nan), np.full(len(names), np.nan)
-    origin, sums, squares = None, 0.0, 0.0
+    origin, sums, squares = np.empty(0), np.zeros(1), np.zeros(1)
     for block in stored.walk("data", "prepared"):
         x = preparer.transformed(block.matrices[0])
         active = x if block.w.all() else x[block.w > 0]
@@ -123,7 +123,7 @@ def check_prepared(stored: Stored, audit: Audit) -> None:
         tolerance = _CHAIN * (sizes if asked else np.abs(expected).max(axis=0))
         check.compare(block.matrices[1], expected, tolerance, block.ids, stored.variables)
         check.same_text(block.other_ids[0], block.ids, "id")
-        origin = x[0] if origin is None else origin
+        origin = origin if len(origin) else x[0]
         x = x - origin
         sums, squares = sums + block.w @ x, squares + block.w @ np.square(x, out=x)
     _check_references(stored, audit, preparer)

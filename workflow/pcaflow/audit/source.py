@@ -93,7 +93,7 @@ def check_input(stored: Stored, audit: Audit) -> None:
         table = open_table(path, stored.settings)
         for lines, numbers, cells in input_cells(stored, table, checked + beside, texts, entry):
             gaps = np.isnan(numbers[:, : len(checked)])
-            kept = ~(gaps.all(axis=1) if stored.settings.gaps == "fill" else gaps.any(axis=1))
+            kept = gaps.sum(axis=1) < (len(checked) if stored.settings.gaps == "fill" else 1)
             account = rows.take(len(lines))
             checks[2].compare(
                 np.column_stack([account["line"], account["role"] != "dropped"]),
@@ -125,7 +125,8 @@ def check_input(stored: Stored, audit: Audit) -> None:
     if absent:
         audit.skip(
             "data",
-            f"not checked against the input: {', '.join(absent[:3])}{' …' * (len(absent) > 3)} is not at hand",
+            f"not checked against the input: {', '.join(absent[:3])}{' …' * (len(absent) > 3)} "
+            "is not at hand",
         )
 
 
@@ -162,12 +163,11 @@ def check_rows(stored: Stored, audit: Audit) -> None:
     for weights, labels in zip(
         stored.frames("weights", 2**17), stored.frames("labels", 2**17), strict=True
     ):
-        raw = [tables.cells(labels, name).to_numpy() for name in stored.with_role("weight")] or [
-            1.0
-        ]
+        column = stored.with_role("weight")
+        raw = tables.cells(labels, column[0]).to_numpy() if column else np.ones(len(labels))
         extra = labels.to_series(0).is_in(list(stored.settings.supplementary_rows)).to_numpy()
         check.compare(
-            weights["weight"].to_numpy(), np.where(extra, 0, raw[0]), 0, weights["id"], ["weight"]
+            weights["weight"].to_numpy(), np.where(extra, 0, raw), 0, weights["id"], ["weight"]
         )
-        total += weights["weight"].sum()
+        total += weights["weight"].to_numpy().sum()
     check.compare(total, counts["weight"], total * (stored.n + 8) * EPS, ["total"], ["weight"])

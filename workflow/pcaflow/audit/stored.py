@@ -91,7 +91,7 @@ class Stored:
         # A wide table is one block, and slow to open: its last two matrices are kept.
         if self.ledger["rows"]["read"] > self.block_rows:
             return map(rows_of, self.frames(name, self.block_rows))
-        self._small[name] = self._small.pop(name, None) or self.matrix(name)
+        self._small[name] = self._small.pop(name) if name in self._small else self.matrix(name)
         if len(self._small) > 2:
             del self._small[next(iter(self._small))]
         return iter([self._small[name]])

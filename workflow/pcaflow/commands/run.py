@@ -105,6 +105,7 @@ def repeat(folder: Path, output: str, cores: int | None, inputs: Path | None) ->
     for name, version in record["versions"].items():
         if versions().get(name) != version:
             say(
-                f"The run used {name} {version}, and this is {versions().get(name)}: last digits may differ."
+                f"The run used {name} {version}, and this is {versions().get(name)}: "
+                "last digits may differ."
             )
     _start(settings, cores or record["machine"]["cores"])

@@ -71,7 +71,8 @@ def as_table(folder: Path, name: str, rows: int, columns: int) -> None:
     say(aligned(cells, [dtype == pl.String for dtype in frame.dtypes]))
     if frame.shape != (height, width):
         say(
-            f"\nShown: {frame.height:,} of {height:,} rows, {frame.width:,} of {width:,} columns. --csv prints all."
+            f"\nShown: {frame.height:,} of {height:,} rows, "
+            f"{frame.width:,} of {width:,} columns. --csv prints all."
         )
 
 

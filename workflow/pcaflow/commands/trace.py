@@ -42,7 +42,8 @@ def _locate(stored: Results, wanted: str, line: int | None) -> _Row:
     if len(found) > 1:
         lines = listed(entry["line"] for _, _, entry in found).replace("'", "")
         raise InputError(
-            f"{len(found)} rows have the id {quoted(wanted)}, on lines {lines}. Choose one with --line."
+            f"{len(found)} rows have the id {quoted(wanted)}, on lines {lines}. "
+            "Choose one with --line."
         )
     part, index, entry = found[0]
     dropped = 0
@@ -125,8 +126,8 @@ def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterat
             for name, a, b in zip(names, raw, x, strict=True)
         ]
         yield (
-            f"Prepare: {', '.join(done) or 'top_variables'} (preparation.json has the fitted statistics)\n"
-            + _table(lines)
+            f"Prepare: {', '.join(done) or 'top_variables'} (preparation.json has the fitted "
+            "statistics)\n" + _table(lines)
         )
 
     xc, y, z = values("centered"), values("standardized"), values("normalized")
@@ -184,7 +185,10 @@ def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterat
             [*lines, [f"PC{axis + 1}", "", "", "sum", "=", _number(score)]]
         )
     if count < kept or len(shown) < len(variables):
-        yield f"Shown: {len(shown)} of {len(variables):,} variables and {count} of {kept:,} axes. --all prints every one."
+        yield (
+            f"Shown: {len(shown)} of {len(variables):,} variables and {count} of {kept:,} axes. "
+            "--all prints every one."
+        )
 
 
 def trace(folder: Path, wanted: str, line: int | None, everything: bool) -> None:
@@ -192,11 +196,13 @@ def trace(folder: Path, wanted: str, line: int | None, everything: bool) -> None
     row = _locate(stored, wanted, line)
     source = stored.ledger["inputs"][row.part]
     say(
-        f"Row {quoted(wanted)}: {source['file']}, {source['place']} {row.entry['line']} ({row.entry['role']})"
+        f"Row {quoted(wanted)}: {source['file']}, "
+        f"{source['place']} {row.entry['line']} ({row.entry['role']})"
     )
     if row.entry["role"] == "dropped":
         say(
-            f"It was left out, and has no scores, because it has no value for {listed(row.entry['missing'])}."
+            "It was left out, and has no scores, because it has no value for "
+            f"{listed(row.entry['missing'])}."
         )
         return
     for step in _steps(stored, folder, row, everything):

@@ -71,7 +71,7 @@ def _grid(
     cmap, low, high = colours
     edges = {"edgecolors": "white", "linewidth": 0.8} if texts else {"rasterized": True}
     if n * p <= 40_000:
-        mesh = axes.pcolormesh(shades, cmap=cmap, vmin=low, vmax=high, **edges)  # type: ignore[arg-type]
+        mesh = axes.pcolormesh(shades, cmap=cmap, vmin=low, vmax=high, **edges)
     else:
         smooth = "nearest" if max(n, p) <= 500 else "auto"
         mesh = axes.imshow(

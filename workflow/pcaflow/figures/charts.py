@@ -12,7 +12,7 @@ from pcaflow.arrays import Indices, Mask, Matrix, Vector
 from pcaflow.figures import labels
 from pcaflow.figures.data import PALETTE, Heading
 from pcaflow.figures.plane import marker
-from pcaflow.figures.sheet import INK, SOFT, Sheet, legend_room, short, widest
+from pcaflow.figures.sheet import INK, SOFT, Sheet, legend_room, scatter, short, widest
 from pcaflow.words import Words
 
 _PALE = "#BBD4E6"
@@ -116,7 +116,7 @@ def outliers(
     unfitted: Mask,
     limits: list[tuple[str, str, float, float]],
 ) -> Figure:
-    """`states` is 0, 1 or 2 for ordinary, extreme or outlier. A limit is a label, a style, x and y."""
+    """A state is 0, 1 or 2: ordinary, extreme or outlier. A limit is (label, style, x, y)."""
     handles: list[Artist] = [marker(words(key), shape, colour) for key, shape, colour in _STATES]
     handles += [marker(words("f_unfitted"), hollow=True)] * bool(unfitted.any())
     handles += [
@@ -127,17 +127,17 @@ def outliers(
     size = float(np.clip(260 / np.sqrt(len(xy)), 5, 28))
     for state, (_, shape, colour) in enumerate(_STATES):
         rows = (states == state) & ~unfitted
-        axes.scatter(
-            *xy[rows].T,
+        scatter(
+            axes,
+            xy[rows],
             size * (1 + (state == 2) * (size < 15)),
             colour,
             marker=shape,
             lw=0,
             alpha=0.85,
-            rasterized=len(xy) > 3000,
         )
         if (rows := (states == state) & unfitted).any():
-            axes.scatter(*xy[rows].T, size, "none", marker=shape, edgecolors=colour, lw=0.9)
+            scatter(axes, xy[rows], size, "none", marker=shape, edgecolors=colour, lw=0.9)
     for _, style, x, y in limits:
         axes.axvline(x, color=SOFT, ls=style, lw=0.9)
         axes.axhline(y, color=SOFT, ls=style, lw=0.9)

@@ -10,7 +10,7 @@ from matplotlib.patches import Circle
 from pcaflow.arrays import Matrix
 from pcaflow.figures import labels
 from pcaflow.figures.data import MOST_ARROWS, PALETTE, Arrows, Heading
-from pcaflow.figures.sheet import FAINT, INK, SMALL, SOFT, Sheet, short, widest
+from pcaflow.figures.sheet import FAINT, INK, SMALL, SOFT, Sheet, scatter, short, widest
 from pcaflow.words import Words
 
 _RADIUS = 2.15  # inches
@@ -63,7 +63,7 @@ def _draw(sheet: Sheet, axes: Axes, arrows: Arrows) -> None:
                 [[(0, 0), tip] for tip in tips[extra]], colors=_SUPPLEMENTARY, lw=1, ls=(0, (3, 2))
             )
         )
-        axes.scatter(*tips[extra].T, 22, "white", edgecolors=_SUPPLEMENTARY, lw=1, zorder=4)
+        scatter(axes, tips[extra], 22, "white", edgecolors=_SUPPLEMENTARY, lw=1, zorder=4)
         handle = Line2D(
             [], [], color=_SUPPLEMENTARY, ls=(0, (3, 2)), lw=1, label=sheet.words("f_supplementary")
         )

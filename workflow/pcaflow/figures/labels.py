@@ -16,7 +16,9 @@ _MOST_OBSTACLES = 400
 
 
 def _inches(axes: Axes) -> Vector:
-    return np.asarray(axes.get_position().size * axes.figure.bbox.size / axes.figure.dpi)
+    return np.asarray(
+        np.multiply(axes.get_position().size, axes.figure.bbox.size) / axes.figure.dpi
+    )
 
 
 def name_points(
@@ -148,7 +150,7 @@ def name_around_circle(
         here = np.flatnonzero((tips[:, 0] >= 0) == (side == 1))
         here = here[np.argsort(heights[here], kind="stable")]
         for index, y in zip(
-            here, _spread(heights[here], gap, high - gap) if len(here) else (), strict=True
+            here.tolist(), _spread(heights[here], gap, high - gap) if len(here) else (), strict=True
         ):
             x = side * (np.sqrt(max(1.1**2 - max(abs(y) - gap / 2, 0) ** 2, 0.04)) + 0.04)
             leaders.append((tips[index], (x - side * 0.015, y)))

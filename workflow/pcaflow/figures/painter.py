@@ -30,7 +30,10 @@ def start_helper() -> None:
     global _helper
     if _helper is None and cores.available() > 1:
         package_folder = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-        start = "import sys; sys.path.insert(0, sys.argv[1]); import pcaflow.figures.painter as p; p.serve()"
+        start = (
+            "import sys; sys.path.insert(0, sys.argv[1]); import pcaflow.figures.painter as p; "
+            "p.serve()"
+        )
         _helper = subprocess.Popen(
             [sys.executable, "-P", "-c", start, package_folder],
             stdin=subprocess.PIPE,

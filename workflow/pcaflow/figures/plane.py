@@ -16,7 +16,16 @@ from pcaflow.arrays import Matrix
 from pcaflow.figures import labels
 from pcaflow.figures.circle import draw_arrows
 from pcaflow.figures.data import NO_GROUP, PALETTE, Arrows, Density, Heading, Points
-from pcaflow.figures.sheet import COLOUR_BAR_ROOM, FAINT, INK, SOFT, Sheet, legend_room, short
+from pcaflow.figures.sheet import (
+    COLOUR_BAR_ROOM,
+    FAINT,
+    INK,
+    SOFT,
+    Sheet,
+    legend_room,
+    scatter,
+    short,
+)
 from pcaflow.words import Words
 
 Titles = tuple[str, str]
@@ -97,7 +106,7 @@ def _scatter(
     handles += [marker(words("f_supplementary"), hollow=True)] * bool(hollow.any()) + list(extra)
     by_number = colouring is not None and groups is None
     sheet, axes = _frame(
-        heading, words, titles, reach, handles, colouring and colouring.name, by_number
+        heading, words, titles, reach, handles, colouring.name if colouring else None, by_number
     )
 
     size = float(np.clip(260 / np.sqrt(len(xy)), 3, 34))
@@ -113,18 +122,19 @@ def _scatter(
         shape = _MARKERS[max(number, 0)]
         if (rows := (numbers == number) & ~hollow).any():
             colour = colours[rows] if by_number else [colours[rows][0]]
-            axes.scatter(
-                *xy[rows].T,
+            scatter(
+                axes,
+                xy[rows],
                 size,
                 colour,
                 marker=shape,
                 alpha=alpha,
                 lw=0,
-                rasterized=len(xy) > 3000,
             )
         if (rows := (numbers == number) & hollow).any():
-            axes.scatter(
-                *xy[rows].T,
+            scatter(
+                axes,
+                xy[rows],
                 max(size, 24),
                 "none",
                 marker=shape,
@@ -192,7 +202,7 @@ def density(
     axes.set(**limits)
     if supplementary:
         xy = supplementary.xy
-        axes.scatter(*xy.T, 30, "none", edgecolors=PALETTE[4], lw=1.2, zorder=3)
+        scatter(axes, xy, 30, "none", edgecolors=PALETTE[4], lw=1.2, zorder=3)
         labels.name_points(axes, xy[:20], supplementary.ids[:20], xy)
     return sheet.figure
 
@@ -215,7 +225,7 @@ def biplot(
     )
     sheet, axes = _scatter(heading, words, titles, points, reach, extra, faded=True)
     if new is not None:
-        axes.scatter(*new.T, 16, INK, marker="x", lw=0.8, zorder=3)
+        scatter(axes, new, 16, INK, marker="x", lw=0.8, zorder=3)
     draw_arrows(axes, tips, INK)
     obstacles = np.vstack([tips, points.xy[: 200 * (len(points.xy) <= 200)]])
     labels.name_points(axes, tips, list(arrows.named.values()), obstacles, size=8, spokes=tips)

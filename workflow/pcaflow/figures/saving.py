@@ -22,7 +22,7 @@ _FALLBACK_FONTS = (
     *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
     *("Arial Unicode MS", "PingFang SC", "Microsoft YaHei", "Malgun Gothic", "Noto Sans"),
 )
-_STYLE: dict[str, Any] = {
+_STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # $x_1$ is a user's name, not a formula
     "text.color": INK,
     "font.size": TEXT,
@@ -69,7 +69,8 @@ def styled() -> Iterator[None]:
         # A user's matplotlibrc must not change the figures.
         if matplotlib.matplotlib_fname() != str(matplotlib.get_data_path()) + "/matplotlibrc":
             matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE | {"font.family": fonts})
+        matplotlib.rcParams.update(_STYLE)
+        matplotlib.rcParams["font.family"] = fonts
         yield
 
 

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from pcaflow.arrays import Matrix
 from pcaflow.errors import one_line
 from pcaflow.figures.data import Heading
 from pcaflow.words import Words
@@ -25,6 +26,8 @@ INK, SOFT, FAINT = "#1A1A1A", "#595959", "#CFCFCF"
 TEXT, SMALL, TITLE = 9.0, 8.0, 12.0
 MARGIN = 0.15
 _LONGEST_LABEL = 28
+# More points than this would make an SVG or a PDF slow to open.
+_MOST_VECTOR_POINTS = 3000
 _NOTE_LINE = 0.16
 
 
@@ -44,7 +47,8 @@ def _ruler() -> RendererAgg:
 def width_of(text: str, size: float = SMALL, weight: str = "normal") -> float:
     font = FontProperties(size=size, weight=weight)
     lines = text.split("\n")
-    return max(_ruler().get_text_width_height_descent(line, font, False)[0] for line in lines) / DPI
+    widths = (_ruler().get_text_width_height_descent(line, font, False)[0] for line in lines)
+    return float(max(widths) / DPI)
 
 
 def widest(texts: Iterable[str], size: float = SMALL) -> float:
@@ -135,9 +139,15 @@ class Sheet:
         else:
             axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: self.tick(value)))
         bar.set_label(title, size=SMALL)
-        bar.outline.set_visible(False)  # type: ignore[operator]
+        bar.outline.set_visible(False)
         axes.minorticks_off()
         return bar
+
+
+def scatter(axes: Axes, xy: Matrix, size: float, colour: Any, **style: Any) -> None:
+    axes.scatter(
+        xy[:, 0], xy[:, 1], size, colour, rasterized=len(xy) > _MOST_VECTOR_POINTS, **style
+    )
 
 
 def legend_room(labels: Iterable[str]) -> float:

@@ -68,7 +68,8 @@ class Analysis:
         for file, setting in self.read.items():
             if inputs.is_artifact(file, self.folder.path):
                 raise InputError(
-                    f"A run would replace {file}, its own `{setting}`. Set `output` to another folder."
+                    f"A run would replace {file}, its own `{setting}`. "
+                    "Set `output` to another folder."
                 )
             if not is_made_by_a_rule(file):
                 inputs.check_exists(setting, file)

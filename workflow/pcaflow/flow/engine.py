@@ -200,7 +200,7 @@ class _Run:
         if needs.local:
             workflow.localrules(rule.name)
         elif needs.group and not rule.group:
-            rule.group = f"{needs.group}_{list(self.analyses.values()).index(analysis) + 1}"
+            rule.group = needs.group
         wanted: dict[str, Any] = {"mem_mb": needs.mem_mb, "runtime": needs.runtime}
         wanted["_cores"] = 1 if needs.local else needs.threads
         if (
@@ -257,7 +257,8 @@ class _Run:
         for analysis in new if self._executing else ():
             with machine_faults(analysis.folder.path):
                 analysis.folder.lock()
-                analysis.folder.make_way(analysis.files.sharded)
+                if analysis.folder.make_way(analysis.files.sharded):
+                    self._workflow.iocache.clear()
 
     def _finish(self) -> None:
         for analysis, worked in self._in_plan.items():

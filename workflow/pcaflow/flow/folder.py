@@ -94,19 +94,24 @@ class Folder:
             lock.acquire(timeout=0)
         except Timeout:
             raise InputError(
-                f"Another run is writing to {self.path}. Wait for it, or set `output` to another folder."
+                f"Another run is writing to {self.path}. Wait for it, "
+                "or set `output` to another folder."
             ) from None
         self._lock = lock
         if self._adopted:
             for path in _named_like_ours(self.path):
                 self._receipts.claim(path)
 
-    def make_way(self, sharded: bool) -> None:
-        """Remove plain files that are to become folders of parts, or the reverse."""
-        for name, artifact in ARTIFACTS.items():
-            path = self.path / artifact.file
-            if artifact.by_row and (path.is_file() if sharded else path.is_dir()):
-                self._remove(stored_parts(self.path, name))
+    def make_way(self, sharded: bool) -> bool:
+        """Remove plain files that are to become folders of parts, or the reverse, if any."""
+        in_the_way = [
+            part
+            for name, artifact in ARTIFACTS.items()
+            if artifact.by_row and (self.path / artifact.file).is_dir() != sharded
+            for part in stored_parts(self.path, name)
+        ]
+        self._remove(in_the_way)
+        return bool(in_the_way)
 
     def drop_audit(self) -> None:
         if is_our_audit(path := self.path / AUDIT_REPORT):

@@ -59,7 +59,8 @@ def machine_faults(folder: Path) -> Iterator[None]:
         remedy = "Free some disk space" if full else "Make the folder writable"
         where = getattr(fault, "filename", None) or folder
         raise InputError(
-            f"Cannot write to {where}: {words.lower()}. {remedy}, or set `output` to another folder."
+            f"Cannot write to {where}: {words.lower()}. {remedy}, "
+            "or set `output` to another folder."
         ) from None
 
 

@@ -116,29 +116,25 @@ def _series(name: str, cells: Any) -> pl.Series:
     return pl.Series(name, [None if cell is None else str(cell) for cell in cells], dtype=pl.String)
 
 
+def _row_names(rows: Any, settings: Settings) -> list[pl.Series]:
+    """A pandas index that says more than each row's position, as a column without a name."""
+    if not hasattr(rows, "iloc") or type(rows.index).__name__ == "RangeIndex" or settings.id:
+        return []
+    return [pl.Series("", [str(name) for name in rows.index])]
+
+
 def _table(rows: Any, settings: Settings) -> Table:
-    index = getattr(rows, "index", None) if _is_frame(rows) else None
-    named_rows = index is not None and type(index).__name__ != "RangeIndex" and settings.id is None
+    ids = _row_names(rows, settings)
     if (plain := _plain_numbers(rows)) is not None:
         values, names = plain
-        if named_rows:
-            return Arrays(
-                _NAME, ["", *names], [_series("", index.to_flat_index().astype(str))], values
-            )  # type: ignore[union-attr]
-        return Arrays(_NAME, names, [], values)
+        return Arrays(_NAME, [""] * len(ids) + names, ids, values)
     if not isinstance(rows, pl.DataFrame):
         if _is_frame(rows):
-            columns = [_series(str(name), cells) for name, cells in rows.items()]
+            named = zip(_names(rows), (cells for _, cells in rows.items()), strict=True)
         else:
-            columns = [
-                _series(f"V{j}", cells) for j, cells in enumerate(zip(*rows, strict=True), 1)
-            ]
+            named = zip(_positional(len(rows[0])), zip(*rows, strict=True), strict=True)
         try:
-            rows = pl.DataFrame(
-                [_series("", index.to_flat_index().astype(str)), *columns]
-                if named_rows
-                else columns
-            )  # type: ignore[union-attr]
+            rows = pl.DataFrame(ids + [_series(name, cells) for name, cells in named])
         except (pl.exceptions.DuplicateError, pl.exceptions.ShapeError):
             raise InputError("The columns need different names and equal lengths.") from None
     return Frames(_NAME, rows.head(1000), lambda: [rows], rows.height, settings)
@@ -237,7 +233,8 @@ def new_rows(rows: Any, names: list[str], all_columns: list[str], settings: Sett
         x = x[:, [at[name] for name in names]]
     if x.shape[1] != len(names):
         raise InputError(
-            f"The new rows have {x.shape[1]} columns, and the fit has {len(names)}: {Words().names(names)}."
+            f"The new rows have {x.shape[1]} columns, and the fit has {len(names)}: "
+            f"{Words().names(names)}."
         )
     if np.isinf(x).any():
         row, column = np.argwhere(np.isinf(x))[0]

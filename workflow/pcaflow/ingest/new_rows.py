@@ -29,10 +29,10 @@ def matched_rows(
     match = Matcher(table.names, table.file)
     for name in names:
         if not match.exact(name):
-            others = set(table.names) - set(names)
+            hint = nearest(name, sorted(set(table.names) - set(names)))
             raise InputError(
                 f"{table.file} has no column {quoted(name)}, and new rows need every variable of "
-                f"the fit. Add or rename it. {nearest(name, sorted(others)) if others else ''}".strip()
+                f"the fit. Add or rename it. {hint if hint.startswith('Did') else ''}".strip()
             )
     columns = plan_columns(table, changed(own, columns=tuple(names), exclude=()), {}, ())
     wanted = [match.exact(name)[0] for name in names]

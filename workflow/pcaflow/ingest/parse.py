@@ -64,7 +64,8 @@ class Parsed:
         parts: dict[str, Any] = {
             k: np.array(v) if isinstance(v, list) else v for k, v in record["spread"].items()
         }
-        return cls(**record | {"columns": columns, "spread": Spread(**parts)})
+        restored: dict[str, Any] = {"columns": columns, "spread": Spread(**parts)}
+        return cls(**record | restored)
 
 
 def upright(table: Table, settings: Settings) -> tuple[Table, Settings]:
@@ -111,7 +112,7 @@ def _one_pass(
     reading = Reading(numbers, texts, settings.na_values or (), doubtful)
     active = [i for i, j in enumerate(numbers) if columns[j].role == Role.ACTIVE]
     beside = {i: j for i, j in enumerate(numbers) if columns[j].role in SIDE_NUMBERS}
-    fill, rows, found = settings.gaps == "fill", 0, set()
+    fill, rows, found = settings.gaps == "fill", 0, set[str]()
     spread = Spread.of(np.empty((0, len(active))), None, fill)
     id_at = next((j for j in texts if columns[j].name in (id_name or ())), None)
 

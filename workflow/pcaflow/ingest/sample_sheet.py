@@ -54,7 +54,8 @@ class SampleSheet:
             name = self.ids[int(repeated[0])]
             first, second = lines[(self.ids == name).to_numpy()][:2]
             raise InputError(
-                f"{self.file}, {table.place}s {first} and {second}, column {quoted(self.key_name)}: "
+                f"{self.file}, {table.place}s {first} and {second}, "
+                f"column {quoted(self.key_name)}: "
                 f"the id {quoted(name)} is there twice. Keep one of the two."
             )
         as_text = {j for name in settings.labels for j in match.find(name)}
@@ -83,7 +84,8 @@ class SampleSheet:
     def refuse_no_match(self, table_ids: list[str]) -> InputError:
         return InputError(
             f"No id in {self.file} matches a row of the table. Its column {quoted(self.key_name)} "
-            f"has {listed(self.ids, 3)}, and the table has {listed(table_ids, 3)}. Spell them alike."
+            f"has {listed(self.ids, 3)}, and the table has {listed(table_ids, 3)}. "
+            "Spell them alike."
         )
 
 

@@ -176,8 +176,10 @@ class Selector:
                 value = weights[wrong[0]]
                 raise InputError(
                     f"{parsed.file}, {parsed.place} {side['line'][int(wrong[0])]}, column "
-                    f"{quoted(name)}: the weight is {'missing' if np.isnan(value) else f'{value:g}'}, "
-                    "and it must be above 0. Correct it, or list the row under `supplementary_rows`."
+                    f"{quoted(name)}: the weight is "
+                    f"{'missing' if np.isnan(value) else f'{value:g}'}, "
+                    "and it must be above 0. Correct it, or list the row under "
+                    "`supplementary_rows`."
                 )
         weights = np.where(supplementary, 0.0, weights)
         self.account.weight += float(weights.sum())

@@ -67,7 +67,7 @@ def _positions(shard: Parsed) -> dict[str, int]:
 
 def _totals(shards: Sequence[Parsed], names: list[str]) -> tuple[Any, set[str]]:
     """Each column's counts of numbers, broken numbers and words, and the columns of codes."""
-    counts, coded = np.zeros((len(names), 3), dtype=np.int64), set()
+    counts, coded = np.zeros((len(names), 3), dtype=np.int64), set[str]()
     for shard in shards:
         at = _positions(shard)
         counts += np.array([shard.counts[at[name]] for name in names], dtype=np.int64).reshape(
@@ -241,7 +241,8 @@ def survey(
     if not checked:
         raise InputError(
             f"{file} has no numeric column to analyse. Its columns are {listed(columns)}. If they "
-            "were split wrongly, set `separator` or `decimal`; otherwise check `columns` and `exclude`."
+            "were split wrongly, set `separator` or `decimal`; "
+            "otherwise check `columns` and `exclude`."
         )
     _check_rows(file, rows, spread, names, settings)
     # After a transform, prepare looks for constant columns instead.

@@ -21,7 +21,7 @@ class Eigenpairs:
 
     @property
     def percent(self) -> Vector:
-        return 100 * (self.values / self.values.sum())
+        return np.asarray(100 * (self.values / self.values.sum()))
 
     @property
     def cumulative_percent(self) -> Vector:

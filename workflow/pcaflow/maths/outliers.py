@@ -82,7 +82,7 @@ class Distances:
         return parts
 
 
-def largest(shares: Matrix, count: int) -> tuple[Indices, Mask, Matrix]:
+def largest(shares: Matrix, count: int) -> tuple[Indices, Matrix]:
     """The `count` largest shares of each row, and their columns. Overwrites `shares`."""
     rows, columns, values = np.arange(len(shares)), [], []
     for _ in range(min(count, shares.shape[1])):

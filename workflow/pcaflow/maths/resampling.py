@@ -144,7 +144,7 @@ def parallel_thresholds(
         squares = np.einsum("ij,ij->j", z, z)
         z *= np.sqrt(variances / np.where(squares > 0, squares, 1))
         if table.p > table.n:
-            return np.linalg.eigvalsh(z @ z.T)[::-1]
+            return np.asarray(np.linalg.eigvalsh(z @ z.T)[::-1])
         r = z.T @ z * np.sqrt(m / table.n)
         np.fill_diagonal(r, variances)
         return np.linalg.eigvalsh(r)[::-1]
@@ -174,4 +174,4 @@ def cross_validated_q(table: Fitted, k: int) -> Vector:
             residuals.append(np.square(rows - rows @ vectors @ vectors.T).sum(axis=1))
     # A refit's Y is √(n/d) larger than the fit's where it was divided by a deviation.
     to_fitted_rows = table.to_fitted_variance * (table.n - table.ddof) / table.n
-    return np.concatenate(residuals) * to_fitted_rows
+    return np.asarray(np.concatenate(residuals) * to_fitted_rows)

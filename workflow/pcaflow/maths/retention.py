@@ -19,7 +19,7 @@ def kaiser(values: Vector, p: int) -> Vector:
 
 
 def broken_stick(values: Vector) -> Vector:
-    """The expected pieces of the total variance, broken at random into as many as there are axes."""
+    """The expected pieces of the total variance, broken at random into one for each axis."""
     m = len(values)
     return np.asarray(values.sum() / m * np.cumsum(1 / np.arange(m, 0, -1))[::-1])
 

@@ -1,6 +1,6 @@
 """Row-wise transforms. A gap (NaN) stays a gap."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,7 +63,7 @@ def _median_ratio(x: Matrix, reference: list[int], mean_logs: list[float]) -> Ma
     _refuse_negative_counts(x)
     counts = np.ascontiguousarray(x[:, reference])
     counted = counts > 0  # always so for fitted rows; a new row's zeros give no ratio
-    _refuse_rows(~counted.any(axis=1), "`median_ratio` finds no count to size it by. Remove it")
+    _refuse_rows(counted.sum(axis=1) == 0, "`median_ratio` finds no count to size it by. Remove it")
     ratios = np.log(counts, out=np.full_like(counts, np.nan), where=counted)
     ratios -= mean_logs
     median = np.median if counted.all() else np.nanmedian
@@ -112,7 +112,7 @@ def _savgol(x: Matrix, width: int, order: int, derivative: int) -> Matrix:
     return np.asarray(savgol_filter(x, width, order, deriv=derivative, axis=1, mode="interp"))
 
 
-_FUNCTIONS: dict[str, Any] = {
+_FUNCTIONS: dict[str, Callable[..., Matrix]] = {
     "log": _log,
     "log2p1": _log2p1,
     "median_ratio": _median_ratio,

@@ -32,7 +32,7 @@ def varimax(loadings: Matrix) -> Matrix:
     """
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
     columns = np.asfortranarray(loadings / np.where(lengths > 0, lengths, 1))
-    pairs = list(combinations(np.flatnonzero(loadings.any(axis=0)), 2))
+    pairs = list(combinations(np.flatnonzero(loadings.any(axis=0)).tolist(), 2))
     for _ in range(_MOST_SWEEPS):
         if not sum(_turn(columns, first, second) for first, second in pairs):
             rotated = columns * lengths

@@ -137,7 +137,7 @@ def find_formats(
     """Each column settles its own decimal mark; failing that, the rest of the file does."""
     count = {kind: (grid.kinds == kind).sum(axis=0) for kind in Kind}
     is_number = grid.kinds >= Kind.CODE
-    whole = (grid.kinds <= Kind.WHOLE).all(axis=0) & is_number.any(axis=0)
+    whole = np.asarray((grid.kinds <= Kind.WHOLE).all(axis=0) & is_number.any(axis=0))
     numeric = mostly_numbers(is_number.sum(axis=0), count[Kind.BROKEN], count[Kind.TEXT])
     fractions = (grid.kinds >= Kind.POINT).sum(axis=0)
     numeric &= (count[Kind.CODE] == 0) | (count[Kind.CODE] < fractions)
@@ -145,8 +145,8 @@ def find_formats(
     own = np.where(points + commas == 0, "", np.where(points >= commas, ".", ","))
     marks = set(own[numeric]) - {""}
     of_file = decimal or (str(marks.pop()) if len(marks) == 1 else "")
-    dressed = (grid.matching(r"[^-+0-9eE.,]|[.,].*[.,]") & is_number).any(axis=0)
-    filled = (grid.kinds > Kind.MISSING).any(axis=0)
+    dressed = (grid.matching(r"[^-+0-9eE.,]|[.,].*[.,]") & is_number).sum(axis=0)
+    filled = (grid.kinds > Kind.MISSING).sum(axis=0)
 
     formats = []
     for j in range(grid.kinds.shape[1]):

@@ -127,8 +127,7 @@ class Totals:
                     "Delete the line if it is a summary, or rename it if it is data."
                 )
             self._found = True
-        elif self.rows >= _ROWS_ABOVE_AN_UNNAMED_TOTAL and known.sum() > 1:
-            if np.isclose(values, sums, 1e-6, 0).all():
-                largest = np.fmax.reduce(np.abs(np.concatenate(self._latest)))[known]
-                self._found = (np.abs(values) > largest).sum() > 1
+        elif self.rows >= _ROWS_ABOVE_AN_UNNAMED_TOTAL and np.isclose(values, sums, 1e-6, 0).all():
+            largest = np.fmax.reduce(np.abs(np.concatenate(self._latest)))[known]
+            self._found = (np.abs(values) > largest).sum() > 1
         return bool(self._found)

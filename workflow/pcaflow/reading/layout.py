@@ -113,7 +113,7 @@ def _numbers_are_names(sample: _Sample, index: int, file: str) -> bool:
     if not len(below):
         return False
     first, rest = row.cells[0].strip(PADDING), sample.kinds[index + 1 :, 0]
-    ids_below = np.isin(rest, (Kind.TEXT, Kind.WHOLE, Kind.CODE)).all() and (
+    ids_below = bool(np.isin(rest, (Kind.TEXT, Kind.WHOLE, Kind.CODE)).all()) and (
         len({other.cells[0] for other in sample.rows[index + 1 :]}) == len(rest) > 2
     )
     if (is_id_like(first) and (first or ids_below)) or len(row.cells) == sample.fields - 1 > 2:
@@ -237,9 +237,10 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
     if header is None and start and settings.header is None:
         # Several words just above the data are its header, even if their number is wrong.
         before = rows[start - 1]
-        if before.line + 1 == rows[start].line and _filled_length(before.cells) > 1:
-            if separator != " " or len(before.cells) == sample.fields + 1:
-                header = start - 1
+        is_a_sentence = separator == " " and len(before.cells) != sample.fields + 1
+        adjacent = before.line + 1 == rows[start].line
+        if adjacent and _filled_length(before.cells) > 1 and not is_a_sentence:
+            header = start - 1
     units = start
     while header is not None and units < len(rows) - 1 and _is_units_row(sample, units):
         units += 1

@@ -9,7 +9,8 @@ from itertools import pairwise
 from pcaflow.errors import InputError, nearest, quoted
 
 _ID_LIKE = re.compile(
-    r"(?i:|id|.*[_ .-]id|sample|name|unnamed: 0|(?:sample|gene|row|subject|patient)[_ .]?(?:id|names?)"
+    r"(?i:|id|.*[_ .-]id|sample|name|unnamed: 0"
+    r"|(?:sample|gene|row|subject|patient)[_ .]?(?:id|names?)"
     r"|__index_level_0__|\.\.\.1)|.*[a-z]I[Dd]"
 )
 _NUMBER = r"-?[0-9]+(?:[.,][0-9]+)?"

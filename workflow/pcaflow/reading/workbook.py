@@ -17,7 +17,8 @@ _MEMORY_PER_BYTE = 6
 
 def _cells(path: Path, sheet: str, dtype: Literal["string", "float"]) -> pl.DataFrame:
     options: dict[str, Any] = {"header_row": None, "skip_rows": 0, "dtypes": dtype}
-    return fastexcel.read_excel(path.read_bytes()).load_sheet(sheet, **options).to_polars()
+    loaded = fastexcel.read_excel(path.read_bytes()).load_sheet(sheet, **options)
+    return pl.DataFrame(loaded.to_polars())
 
 
 def _chosen(path: Path, sheets: list[str], wanted: str | None) -> str:

@@ -11,7 +11,7 @@ _NAMED = 5
 
 
 def closing_lines(folder: Path) -> str:
-    run, words, lines = Run.of(Results.open(folder)), Words(), []
+    run, words, lines = Run.of(Results.open(folder)), Words(), list[str]()
     if "deviations" in run:
         lines.append(account.used(run, words))
     lines += [*account.left_out(run, words, _NAMED), *account.roles(run, words, _NAMED)]
@@ -19,7 +19,7 @@ def closing_lines(folder: Path) -> str:
         lines += [
             " ".join([axes.plane(run, words), *axes.kept(run, words)]),
             *axes.cautions(run, words),
-        ]  # type: ignore[list-item]
+        ]
     lines += [*evidence.new_rows(run, words), *account.cautions(run, words, _NAMED)]
     lines.append(words("results_in", path=f"{folder}/"))
     for name in ("report", "variance_report"):

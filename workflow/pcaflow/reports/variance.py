@@ -15,7 +15,7 @@ def _bullets(sentences: Iterable[str]) -> str:
 
 def variance_report(run: Run) -> str:
     words = Words(run.settings.language, "markdown")
-    table = [
+    table: list[list[str]] = [
         [words(f"t_{key}") for key in ("component", "eigenvalue", "percent", "cumulative")],
         ["---", *["---:"] * 3],
     ]

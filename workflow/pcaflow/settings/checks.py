@@ -89,9 +89,11 @@ def components(value: Any) -> int | float | str:
     word = str(value).lower()
     if word in ("all", *RETENTION_RULES):
         return word
-    for check in (whole(1), share):
+    numeric: tuple[Check, Check] = whole(1), share
+    for check in numeric:
         try:
-            return check(value)  # type: ignore[no-any-return]
+            number: int | float = check(value)
+            return number
         except ValueError:
             continue
     hint = nearest(word, ("all", *RETENTION_RULES)) if word[:1].isalpha() else ""

@@ -1,6 +1,7 @@
 """Every setting, with its default, its check and its line in the docs."""
 
 import copy
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -90,7 +91,7 @@ class Settings:
     axes: tuple[int, ...] = _setting((1, 2), c.axes, "the plane of figures 1 and 7")
     figure_formats: tuple[str, ...] = _setting(("png",), c.formats, "any of png, svg and pdf")
     language: str = _setting("en", c.one_of("en", "fr"), "fr for figures and reports in French")
-    analyses: dict[str, dict[str, Any]] | None = _setting(
+    analyses: Mapping[str, Mapping[str, Any]] | None = _setting(
         None, c.analyses, "names, each with settings that override those above"
     )
 

@@ -219,7 +219,7 @@ def describe(
     adjusted = numbers(aids.benjamini_hochberg(tests["p_value"].to_numpy()))
     tested = {*total.groups, *(name for name, own in total.covariations.items() if own.rows)}
     facts = {
-        "undefined": "null on an empty axis, for a column that does not vary, and with too few rows",
+        "undefined": "null on an empty axis, for a constant column, and with too few rows",
         "untested": [
             label["name"] for label in fit.ledger["labels"] if label["name"] not in tested
         ],

@@ -42,7 +42,7 @@ class StoredFit(Results):
     @cached_property
     def model(self) -> Eigenpairs:
         """The axes against which a row is unusual: those kept that have any variance."""
-        k = np.count_nonzero(self.interpreted.values)
+        k = int(np.count_nonzero(self.interpreted.values))
         return self.interpreted.take(
             range(min(k, MODEL_AXES) if self.settings.components == "all" else k)
         )

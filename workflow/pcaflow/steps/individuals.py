@@ -62,7 +62,7 @@ class Judge:
         unjudged = np.flatnonzero(np.isnan(values + near).all(axis=0))
 
         def flag(limit: Matrix) -> pl.Series:
-            flags = pl.Series((values > limit).any(axis=0))
+            flags = pl.Series((values > limit).sum(axis=0) > 0)
             return flags.scatter(unjudged, None) if len(unjudged) else flags
 
         table = {"id": ids, "t2": numbers(values[0]), "t2_limit": numbers(near[0])}
@@ -85,7 +85,10 @@ def individuals(
     fit = StoredFit(files, settings)
     pairs, judge, k = fit.interpreted, Judge(fit), len(fit.components)
     total_weight = fit.ledger["rows"]["weight"]
-    undefined = "cos2 is null for a row at the centre; contribution for a supplementary row; both on an empty axis"
+    undefined = (
+        "cos2 is null for a row at the centre; contribution for a supplementary row; "
+        "both on an empty axis"
+    )
     with (
         tables.writer(individuals, {"undefined": undefined}) as add_aids,
         tables.writer(outliers, {"undefined": "see limits.parquet"}) as add_outliers,

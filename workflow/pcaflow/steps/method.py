@@ -177,7 +177,8 @@ def plane_pairs(eigenpairs: Source, axes: tuple[int, ...]) -> Eigenpairs:
     most = len(read_eigenvalues(eigenpairs))
     if max(axes) > max(most, 2):
         raise InputError(
-            f"The setting `axes` is {list(axes)}, but the maximum for this table is {most}. Lower it."
+            f"The setting `axes` is {list(axes)}, but the maximum for this table is {most}. "
+            "Lower it."
         )
     return read_pairs(eigenpairs, max(axes)).take(np.array(axes) - 1)
 

@@ -66,7 +66,7 @@ def rename(old: Path, new: Path) -> None:
 
 
 def block_rows(columns: int) -> int:
-    """Blocks small enough for the processor's cache, and long enough to repay each column's cost."""
+    """Small enough for the processor's cache, and long enough to repay each column's cost."""
     columns = max(columns, 8)
     return max(2**19 // columns, min(2048, 2**22 // columns), 512)
 

@@ -41,7 +41,7 @@ def _label_colours(
             continue
         cells = tables.cells(run.take(colour.artifact, rows, [colour.column]), 0)
         values = colour.values(cells)
-        entry = {
+        entry: dict[str, Any] = {
             "name": name,
             "kind": "labels",
             "groups": colour.legend and [one_line(group, 80) for group in colour.legend],

@@ -34,7 +34,10 @@ def formula(run: Run, words: Words, name: str) -> str:
     if name == "normalized":
         return f"Z = Y / √d = Y / √{words.number(run.n - settings.ddof, 0)}"
     if name == "scores":
-        return f"{words('p_scores').lower()} = {'Y' if settings.scores_from == 'standardized' else 'Z'}·V"
+        return (
+            f"{words('p_scores').lower()} = "
+            f"{'Y' if settings.scores_from == 'standardized' else 'Z'}·V"
+        )
     if name == "loadings":
         return f"{words('f_loadings').lower()} = V·√λ"
     if name == "correlation" and "weights" not in run:
