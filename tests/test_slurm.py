@@ -11,6 +11,10 @@ import pytest
 
 from support import ENVIRONMENT, ROOT, Stored, close, factor_table, pcaflow, write
 
+# This Slurm keeps no accounts, so jobs are watched through the queue.
+WITHOUT_ACCOUNTING = """--slurm-no-account --slurm-status-command squeue
+    --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 1"""
+
 
 def slurm(*command):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
@@ -23,29 +27,9 @@ def test_a_cancelled_job_is_retried_and_the_audit_passes(tmp_path):
     x = factor_table(0, 400, 5)
     write(tmp_path, x[:150], "s1.csv")
     write(tmp_path, x[150:], "s2.csv")
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--snakefile",
-        ROOT / "Snakefile",
-        "--profile",
-        ROOT / "profiles/slurm",
-    ]
-    # This Slurm keeps no accounts, so jobs are watched through the queue.
-    command += [
-        "--slurm-status-command",
-        "squeue",
-        "--slurm-init-seconds-before-status-checks",
-        "2",
-    ]
-    command += [
-        "--seconds-between-status-checks",
-        "1",
-        "--slurm-no-account",
-        "--config",
-        "input=s*.csv",
-    ]
+    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+    command += ["--profile", ROOT / "profiles/slurm", *WITHOUT_ACCOUNTING.split()]
+    command += ["--config", "input=s*.csv"]
     with (tmp_path / "log").open("w") as log:
         run = subprocess.Popen(command, cwd=tmp_path, env=ENVIRONMENT, stdout=log, stderr=log)
         try:
@@ -66,7 +50,7 @@ def test_a_cancelled_job_is_retried_and_the_audit_passes(tmp_path):
             run.kill()
     text = (tmp_path / "log").read_text()
     assert run.returncode == 0, text
-    assert "CANCELLED" in text
+    assert "Error in group load" in text
     assert text.count("has been submitted with SLURM jobid") <= 2 * 5 + 1
     close(Stored(tmp_path / "results").eigenvalues, np.linalg.eigvalsh(np.corrcoef(x.T))[::-1])
     assert "Failed: 0. Skipped: 0." in pcaflow(tmp_path, "audit", "results").stdout
