@@ -7,7 +7,7 @@ import pytest
 from support import ENVIRONMENT, ROOT, snakemake
 
 PACKAGE = ROOT / "workflow/pcaflow"
-BASE = {"arrays", "artifacts", "cores", "errors", "limits", "progress", "terminal"}
+BASE = {"arrays", "artifacts", "errors", "process", "limits", "progress", "terminal"}
 MAY_IMPORT = {
     "maths": {"arrays", "errors"},
     "store": BASE,

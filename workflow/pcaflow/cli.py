@@ -99,9 +99,10 @@ def _dispatch(given: argparse.Namespace) -> None:
 
             repeat(given.folder, given.output, given.cores, given.inputs)
         case "audit":
-            from pcaflow import cores, progress
+            from pcaflow import process, progress
 
-            cores.limit(cores.available())
+            process.limit_cores(process.cores())
+            process.tune_memory()
             from pcaflow.audit import run_audit
 
             with progress.shown("audit"):

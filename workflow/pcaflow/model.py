@@ -13,19 +13,12 @@ from pcaflow.maths.fit import Fit
 from pcaflow.maths.preparation import Preparation, fit_preparation
 from pcaflow.maths.transforms import OutsideDomain
 from pcaflow.settings import resolve
+from pcaflow.settings.declared import ROLES
 from pcaflow.terminal import say
 from pcaflow.words import Words
 
 _SETTINGS = {
-    *(
-        "id",
-        "columns",
-        "exclude",
-        "labels",
-        "weights",
-        "supplementary_columns",
-        "supplementary_rows",
-    ),
+    *ROLES,
     *(
         "na_values",
         "decimal",

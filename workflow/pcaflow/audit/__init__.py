@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pcaflow import cores, progress
+from pcaflow import process, progress
 from pcaflow.artifacts import ARTIFACTS
-from pcaflow.audit import axes, columns, individuals, matrices, preparation, report, source
+from pcaflow.audit import axes, columns, groups, individuals, matrices, preparation, report, source
 from pcaflow.audit.checks import Audit, Broken
 from pcaflow.audit.stored import Stored
 
@@ -36,8 +36,8 @@ _STAGES = (
     (individuals.check_individuals, ("individuals", "outliers", "outlier_causes")),
     (individuals.check_new_rows, ("new_rows",)),
     (columns.check_variables, ("variables",)),
-    (columns.check_groups, ("categories", "associations")),
-    (columns.check_ellipses, ("ellipses",)),
+    (groups.check_groups, ("categories", "associations")),
+    (groups.check_ellipses, ("ellipses",)),
     (axes.check_rotation, ("rotated_loadings",)),
     (axes.check_stability, ("stability",)),
 )
@@ -52,7 +52,7 @@ def audit(folder: Path, inputs: Path | None = None) -> Audit:
                 found.skip(artifacts[0], "not stored")
             continue
         try:
-            with np.errstate(all="ignore"), cores.blas_for(len(stored.with_role("active"))):
+            with np.errstate(all="ignore"), process.blas_for(len(stored.with_role("active"))):
                 stage(stored, found)
         except Broken as fault:
             found.broken(fault.artifact, fault.why)

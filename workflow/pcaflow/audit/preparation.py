@@ -32,7 +32,6 @@ class Preparer:
     """The transforms, by the statistics in preparation.json."""
 
     def __init__(self, stored: Stored) -> None:
-        self._stored = stored
         self.fitted: dict[str, Any] = read_json(stored.parts("preparation")[0])["fitted"]
         self.kept = np.array(self.fitted["varying"])[self.fitted["top"]]
 

@@ -17,7 +17,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from pcaflow import cores
+from pcaflow import process
 
 if TYPE_CHECKING:
     from pcaflow.figures.drawing import Drawing
@@ -28,7 +28,7 @@ _helper_is_busy = threading.Lock()
 
 def start_helper() -> None:
     global _helper
-    if _helper is None and cores.available() > 1:
+    if _helper is None and process.cores() > 1:
         package_folder = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
         start = (
             "import sys; sys.path.insert(0, sys.argv[1]); import pcaflow.figures.painter as p; "

@@ -64,8 +64,9 @@ class Analysis:
         # A function, or Snakemake would read braces in a column's name as wildcards.
         return lambda wildcards: {name: getattr(self.settings, name) for name in names}
 
-    def check_inputs(self, is_made_by_a_rule: Callable[[str], bool]) -> None:
-        for file, setting in self.read.items():
+    def check_files(self, is_made_by_a_rule: Callable[[str], bool]) -> None:
+        """The inputs are there, and no one else's file is in the way."""
+        for file, setting in () if self.variants else self.read.items():
             if inputs.is_artifact(file, self.folder.path):
                 raise InputError(
                     f"A run would replace {file}, its own `{setting}`. "
@@ -73,6 +74,7 @@ class Analysis:
                 )
             if not is_made_by_a_rule(file):
                 inputs.check_exists(setting, file)
+        self.folder.refuse_foreign()
 
     def preflight(self) -> None:
         """Check the settings against what is stored already, or else against the input."""

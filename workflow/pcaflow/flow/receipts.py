@@ -102,17 +102,19 @@ class Receipts:
             if known.pop("unsaved", False):
                 write_text(self._hash_path(file), json.dumps(known))
 
-    def is_current(self, file: str | Path, read: Iterable[str] | None = None) -> bool:
-        """Whether a run from scratch would make this very file, from the files `read`."""
-        name = self._name(file)
-        if self._token(name) is None:
+    def is_current(self, file: str | Path) -> bool:
+        """Whether a run from scratch would make this very file."""
+        return self._token(self._name(file)) is not None
+
+    def are_stale(self, outputs: list[str], read: list[str]) -> bool:
+        """Whether a job that reads these files must replace outputs that are there."""
+        if not any(map(os.path.exists, outputs)):
             return False
-        if read is None:
+        if not all(map(self.is_current, outputs)):
             return True
-        receipt = _read(self._path(name))
-        read = list(read)
+        receipt = _read(self._path(self._name(outputs[0])))
         wanted = {*self._tables.intersection(read), *self._own(read)}
-        return wanted == {*receipt["tables"], *receipt["files"]}
+        return wanted != {*receipt["tables"], *receipt["files"]}
 
     def forget(self) -> None:
         """Call when jobs have run since `is_current` was last asked."""

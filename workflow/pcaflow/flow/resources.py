@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pcaflow.artifacts import artifact_at
-from pcaflow.flow.files import Files
+from pcaflow.flow.analysis import Analysis
 from pcaflow.flow.inputs import key_of
 
 # A shard's steps between two merges make one cluster job. Keyed by the first file of each rule.
@@ -45,11 +45,13 @@ def _key(path: Path) -> str:
     return Path(artifact.file).stem if artifact else path.stem.rpartition("-")[2]
 
 
-def needs(files: Files, first_output: str, prepared: bool, heavy: bool) -> Needs:
-    """`heavy` marks a rule that refits or imputes, which reads every row many times."""
+def needs(analysis: Analysis, first_output: str) -> Needs:
+    files, settings = analysis.files, analysis.settings
+    # These refit or impute, and so read every row many times.
+    heavy = first_output in (files.stability, files.preparation, files.thresholds)
     by_key = {key_of(table): table for table in files.tables} if "{table}" in first_output else {}
     key = _key(Path(first_output))
-    group = "prepare" if prepared and key == "sums of data" else _GROUPS.get(key)
+    group = "prepare" if settings.prepared and key == "sums of data" else _GROUPS.get(key)
     row_wise = key in _GROUPS
 
     def megabytes(wildcards: Any) -> float:

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from pcaflow import cores, progress
+from pcaflow import process, progress
 from pcaflow.errors import InputError
 from pcaflow.flow import inputs
 from pcaflow.flow.folder import Folder
@@ -26,7 +26,9 @@ _MODULES = {
     "decompose project loadings plane_scores plane",
     "axes": "retention rotate stability",
     "individuals": "limits individuals",
-    "describe": "sum_groups describe ellipses",
+    "group_sums": "sum_groups",
+    "describe": "describe",
+    "ellipses": "ellipses",
     "new_rows": "new_rows",
     "present": "render render_interpretation report index",
     "record": "provenance audit",
@@ -129,7 +131,7 @@ class Steps:
         with (
             machine_faults(self._folder.path),
             progress.shown(step),
-            cores.blas_for(_width(read)),
+            process.blas_for(_width(read)),
             ThreadPoolExecutor(1) as pool,
         ):
             if step == "audit":  # it reads the whole folder, and stores no result
@@ -142,7 +144,7 @@ class Steps:
             hashing = pool.submit(
                 lambda: {file: self._receipts.content_hash(file) for file in tables}
             )
-            if cores.available() == 1 or "hashes" in parameters:
+            if process.cores() == 1 or "hashes" in parameters:
                 hashing.result()
             function(
                 **arguments, **({"hashes": hashing.result()} if "hashes" in parameters else {})

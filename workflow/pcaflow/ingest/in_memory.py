@@ -11,28 +11,19 @@ from pcaflow.arrays import Indices, Matrix, Weights
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
 from pcaflow.ingest.parse import Keep, Parsed, parse
-from pcaflow.ingest.roles import Role
+from pcaflow.ingest.roles import Role, could_name_rows
 from pcaflow.ingest.select import Selector
 from pcaflow.ingest.survey import survey
 from pcaflow.reading.names import is_id_like
 from pcaflow.reading.table import Table
 from pcaflow.reading.typed import Arrays, Frames
 from pcaflow.settings import Settings, changed
+from pcaflow.settings.declared import ROLES
 from pcaflow.store.matrices import Rows
 from pcaflow.words import Words
 
 _NAME = "The table"
 _NAMED = 20
-_ROLE_SETTINGS = (
-    "id",
-    "columns",
-    "exclude",
-    "labels",
-    "weights",
-    "supplementary_columns",
-    "supplementary_rows",
-    "na_values",
-)
 
 
 class Ingested(NamedTuple):
@@ -143,7 +134,7 @@ def _table(rows: Any, settings: Settings) -> Table:
 def _as_it_stands(rows: Any, settings: Settings) -> Ingested | None:
     """Most arrays need no cleaning, and then are not even copied."""
     if (
-        any(getattr(settings, key) for key in _ROLE_SETTINGS)
+        any(getattr(settings, key) for key in (*ROLES, "na_values"))
         or (plain := _plain_numbers(rows)) is None
     ):
         return None
@@ -175,13 +166,12 @@ def ingest(rows: Any, settings: Settings) -> Ingested:
     def reparse(_: int, as_text: list[str], id_name: list[str] | None) -> Parsed:
         return parse(table, settings, spool, as_text, id_name)
 
-    def all_different(name: str) -> bool:
-        column = cells[0][1].get_column(str(table.names.index(name)))
-        return column.filter(column != "").n_unique() == len(column)
+    def names_rows(name: str) -> bool:
+        return could_name_rows(cells[0][1].get_column(str(table.names.index(name))))
 
     shards = [reparse(0, [], None)]
     decided = survey(
-        shards, settings, reparse, all_different, lambda: cells[0][0].ids.head(10_000).to_list()
+        shards, settings, reparse, names_rows, lambda: cells[0][0].ids.head(10_000).to_list()
     )
     selector = Selector(decided, 0, shards[0], settings, None)
     (selection,) = selector.select([(cells[0][0].values, cells[0][1])])

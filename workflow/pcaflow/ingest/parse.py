@@ -14,6 +14,7 @@ from pcaflow.ingest.roles import (
     SIDE_NUMBERS,
     Column,
     Role,
+    could_name_rows,
     id_candidates,
     plan_columns,
 )
@@ -93,8 +94,7 @@ def likely_id(
     cells = {columns[j].name: (j, text) for j, text in zip(texts, block.texts, strict=True)}
     for column in id_candidates(columns, settings):
         j, text = cells[column.name]
-        named = text.filter(text != "")
-        if named.n_unique() == len(text) if column.reason == BY_TEXT else len(named):
+        if could_name_rows(text) if column.reason == BY_TEXT else (text != "").any():
             return j
     return None
 

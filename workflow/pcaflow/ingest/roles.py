@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+import polars as pl
+
 from pcaflow.errors import InputError, quoted
 from pcaflow.reading.cells import Format
 from pcaflow.reading.names import Matcher, is_id_like
@@ -103,3 +105,13 @@ def id_candidates(columns: list[Column], settings: Settings) -> list[Column]:
     if settings.id is not None and (settings.variables_in == "columns" or columns[0].name):
         return [column for column in columns if column.role == Role.ID]
     return [column for why in (BY_NAME, BY_TEXT) for column in columns if column.reason == why]
+
+
+def are_names(distinct: int, filled: int, rows: int) -> bool:
+    """Whether text with these counts can name the rows. A few blanks do not prevent it."""
+    return distinct == filled >= 0.9 * rows
+
+
+def could_name_rows(cells: pl.Series) -> bool:
+    filled = cells.filter(cells != "")
+    return are_names(filled.n_unique(), len(filled), len(cells))

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import fastexcel
 import polars as pl
 
-from pcaflow import cores, limits
+from pcaflow import limits, process
 from pcaflow.errors import InputError, nearest, quoted
 
 # Memory for each byte of a workbook's XML, while it is parsed.
@@ -41,7 +41,7 @@ def sheet_as_csv(path: Path, wanted: str | None) -> tuple[bytes, dict[str, Any]]
         sheets = fastexcel.read_excel(path.read_bytes()).sheet_names
         sheet = _chosen(path, sheets, wanted)
         # fastexcel's text keeps 007 but rounds numbers to nine decimals, so both are read.
-        with ThreadPoolExecutor(min(2, cores.available())) as pool:
+        with ThreadPoolExecutor(min(2, process.cores())) as pool:
             reading_numbers = pool.submit(_cells, path, sheet, "float")
             texts, numbers = (
                 pool.submit(_cells, path, sheet, "string").result(),

@@ -147,8 +147,7 @@ LAYOUT = (
     "na_values",
     "variables_in",
 )
-INGEST = (
-    *LAYOUT,
+ROLES = (
     "id",
     "columns",
     "exclude",
@@ -156,7 +155,5 @@ INGEST = (
     "weights",
     "supplementary_columns",
     "supplementary_rows",
-    "sample_sheet",
-    "gaps",
-    "transformed",
 )
+INGEST = (*LAYOUT, *ROLES, "sample_sheet", "gaps", "transformed")

@@ -1,7 +1,6 @@
 """About the variables, and the groups and covariates that go with each axis."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -9,116 +8,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Matrix
 from pcaflow.maths import aids, method
-from pcaflow.maths.aids import Covariation
-from pcaflow.reading.names import header_number
-from pcaflow.results import Results
 from pcaflow.settings import Settings
-from pcaflow.steps.covariates import add_covariations, group_numbers, with_labels
 from pcaflow.steps.fitted import StoredFit, cycled, each_repeated, numbers
+from pcaflow.steps.group_sums import GroupSums, load, summed
 from pcaflow.store import tables
-from pcaflow.store.files import read_json, write_json
 from pcaflow.store.tables import Source
-
-# Past this many, the columns that `columns` left out are more of the same, not covariates.
-_MOST_UNCHOSEN = 50
-MOST_COLOURS = 12
-_FEWEST_IN_AN_ELLIPSE = 3
-
-
-def _is_measure(groups: list[str]) -> bool:
-    """Numbers under `labels` with too many values to be classes, such as a concentration."""
-    return (
-        len(groups) > MOST_COLOURS
-        and not pl.Series(groups).cast(pl.Float64, strict=False).has_nulls()
-    )
-
-
-def _subjects(stored: Results) -> tuple[dict[str, list[str]], list[str]]:
-    """The labels that group rows, and the numeric columns, that are set against the axes."""
-    rows = stored.n + stored.ledger["rows"]["supplementary"]
-    labels = {name: groups for name, groups in stored.groups.items() if len(groups) < rows}
-    given = {c["name"] for c in stored.ledger["columns"] if c["reason"] == "among `labels`"}
-    many = [
-        label["name"]
-        for label in stored.ledger["labels"]
-        if label["name"] in given and label["name"] not in labels
-    ]
-    measures = many + [
-        name for name, groups in labels.items() if _is_measure(groups) and 3 * len(groups) > rows
-    ]
-    unchosen = [
-        name for name in stored.columns_with_role("covariate") if header_number(name) is None
-    ]
-    numeric = [
-        *stored.columns_with_role("supplementary"),
-        *(unchosen if len(unchosen) <= _MOST_UNCHOSEN else []),
-        *(stored.ledger["sample_sheet"] or {}).get("covariates", []),
-        *measures,
-    ]
-    return {name: groups for name, groups in labels.items() if name not in measures}, numeric
-
-
-@dataclass
-class _Sums:
-    """For each label, a row per group of: rows, Σ w, Σ w·F², Σ w·Y. It adds across shards."""
-
-    groups: dict[str, Matrix] = field(default_factory=dict)
-    covariations: dict[str, Covariation] = field(default_factory=dict)
-    least_weight: float = 1.0
-
-    def __add__(self, other: "_Sums") -> "_Sums":
-        return _Sums(
-            {name: sums + other.groups[name] for name, sums in self.groups.items()},
-            {name: own + other.covariations[name] for name, own in self.covariations.items()},
-            min(self.least_weight, other.least_weight),
-        )
-
-
-def _sum(fit: StoredFit) -> _Sums:
-    (labels, numeric), total = _subjects(fit), _Sums()
-    if not labels and not numeric:
-        return total
-    for y, weights, frame in with_labels(fit, "standardized", [*labels, *numeric]):
-        scores = fit.interpreted.scores(y)
-        add_covariations(total.covariations, numeric, scores, weights, frame)
-        total.least_weight = weights.min(initial=total.least_weight, where=weights > 0)
-        if labels:
-            values = np.column_stack(
-                [np.nan_to_num(aids.ratio(1, weights)), np.ones(len(y)), scores**2, y]
-            )
-        for name, groups in labels.items():
-            sums = aids.group_sums(
-                group_numbers(tables.cells(frame, name), groups), len(groups), weights, values
-            )
-            total.groups[name] = total.groups.get(name, 0) + sums
-    return total
-
-
-def sum_groups(sums: Path, settings: Settings, **files: Source) -> None:
-    total = _sum(StoredFit(files, settings))
-    record = {
-        "groups": {name: values.tolist() for name, values in total.groups.items()},
-        "covariations": {
-            name: [np.asarray(value).tolist() for value in vars(own).values()]
-            for name, own in total.covariations.items()
-        },
-        "least_weight": total.least_weight,
-    }
-    write_json(sums, record)
-
-
-def _load(path: Path) -> _Sums:
-    record = read_json(path)
-    return _Sums(
-        {name: np.array(values) for name, values in record["groups"].items()},
-        {
-            name: Covariation(rows, weight, np.array(means), np.array(products))
-            for name, (rows, weight, means, products) in record["covariations"].items()
-        },
-        record["least_weight"],
-    )
 
 
 def _long(fit: StoredFit, keys: dict[str, list[str]], **values: Any) -> pl.DataFrame:
@@ -129,7 +24,7 @@ def _long(fit: StoredFit, keys: dict[str, list[str]], **values: Any) -> pl.DataF
     return pl.DataFrame(columns | {name: numbers(value) for name, value in values.items()})
 
 
-def _variables(fit: StoredFit, total: _Sums) -> pl.DataFrame:
+def _variables(fit: StoredFit, total: GroupSums) -> pl.DataFrame:
     pairs, scale = fit.interpreted, fit.settings.scale
     extra = fit.columns_with_role("supplementary")
     coordinates, r = [pairs.loadings()], [pairs.correlations(fit.spreads(scale))]
@@ -151,7 +46,7 @@ def _variables(fit: StoredFit, total: _Sums) -> pl.DataFrame:
     ).with_columns(supplementary=pl.int_range(pl.len()) >= len(fit.variables) * len(empty))
 
 
-def _of_labels(fit: StoredFit, total: _Sums) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+def _of_labels(fit: StoredFit, total: GroupSums) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
     """Each label's categories, and its association with the axes."""
     pairs, k = fit.interpreted, len(fit.components)
     for name, sums in total.groups.items():
@@ -196,7 +91,7 @@ def describe(
     **files: Source,
 ) -> None:
     fit = StoredFit(files, settings)
-    total = reduce(_Sums.__add__, map(_load, tables.parts(sums))) if sums else _sum(fit)
+    total = reduce(GroupSums.__add__, map(load, tables.parts(sums))) if sums else summed(fit)
     why = "null on an empty axis; contribution is null for a supplementary column"
     tables.write(variables, _variables(fit, total), {"undefined": why})
 
@@ -226,39 +121,3 @@ def describe(
     }
     order = "variable", "component", "kind", "strength", "p_value"
     tables.write(associations, tests.select(*order, p_adjusted=adjusted), facts)
-
-
-def ellipses(ellipses: Path, settings: Settings, **files: Source) -> None:
-    stored = Results(files)
-    labels = {name: groups for name, groups in stored.groups.items() if len(groups) <= MOST_COLOURS}
-    totals: dict[str, Any] = dict.fromkeys(labels, 0)
-    for plane, weights, frame in (
-        with_labels(stored, "plane_individuals", list(labels)) if labels else ()
-    ):
-        x, y = plane.T
-        values = np.array(
-            [np.nan_to_num(aids.ratio(1, weights)), np.ones(len(x)), x, y, x * x, x * y, y * y]
-        ).T
-        for name, groups in labels.items():
-            totals[name] += aids.group_sums(
-                group_numbers(tables.cells(frame, name), groups), len(groups), weights, values
-            )
-    found = []
-    for name, groups in labels.items():
-        for group, (count, weight, *sums) in zip(groups, totals[name], strict=True):
-            if not (rows := round(count)):
-                continue
-            x, y, xx, xy, yy = np.array(sums) / weight
-            shape: tuple[float | None, ...] = (None, None, None)
-            if rows >= _FEWEST_IN_AN_ELLIPSE:
-                covariance = (
-                    (np.array([[xx, xy], [xy, yy]]) - np.outer((x, y), (x, y))) * rows / (rows - 1)
-                )
-                shape = aids.ellipse(covariance, settings.confidence)
-            found.append((name, group, rows, x, y, *shape))
-    schema = {"variable": pl.String, "category": pl.String, "rows": pl.Int64}
-    shapes = dict.fromkeys(("x", "y", "major", "minor", "angle"), pl.Float64)
-    why = f"a group of fewer than {_FEWEST_IN_AN_ELLIPSE} rows has no ellipse"
-    tables.write(
-        ellipses, pl.DataFrame(found, schema={**schema, **shapes}, orient="row"), {"undefined": why}
-    )

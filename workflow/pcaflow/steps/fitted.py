@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
-from pcaflow import cores, progress
+from pcaflow import process, progress
 from pcaflow.arrays import Matrix
 from pcaflow.maths import method
 from pcaflow.maths.eigen import Eigenpairs
@@ -76,7 +76,7 @@ class StoredFit(Results):
 
 def on_all_cores(task: Callable[[int], Matrix], count: int) -> Iterator[Matrix]:
     """Whole repeats side by side are faster than one at a time on a threaded BLAS."""
-    with threadpool_limits(1), ThreadPoolExecutor(cores.available()) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(process.cores()) as pool:
         try:
             yield from progress.tracked(pool.map(task, range(count)), count)
         finally:

@@ -14,6 +14,7 @@ import polars as pl
 from pcaflow.artifacts import PRIVATE
 from pcaflow.ingest import ledger as ledgers
 from pcaflow.ingest.parse import Keep, Parsed, parse, upright
+from pcaflow.ingest.roles import are_names
 from pcaflow.ingest.sample_sheet import SampleSheet, without_sheet_columns
 from pcaflow.ingest.select import Account, Selector
 from pcaflow.ingest.survey import Survey, survey
@@ -75,16 +76,16 @@ def _parse(
     return parse(table, settings, spool, as_text, id_name)
 
 
-def _all_different(column: Callable[[], pl.LazyFrame], rows: int) -> bool:
-    start = column().head(10_000).collect().to_series()
-    if start.is_duplicated().any() or start.has_nulls() or (start == "").any():
+def _all_different(column: pl.LazyFrame, rows: int) -> bool:
+    filled = column.filter(pl.first() != "")
+    if filled.head(10_000).collect().is_duplicated().any():
         return False
     # Comparing a share of the hashes at a time keeps memory flat.
-    shares, distinct = -(-rows // _IDS_COMPARED_AT_ONCE), 0
+    shares, distinct, count = -(-rows // _IDS_COMPARED_AT_ONCE), 0, 0
     for share in range(shares):
-        hashes = column().filter(pl.first() != "").select(pl.first().hash())
-        distinct += hashes.filter(pl.first() % shares == share).collect().to_series().n_unique()
-    return distinct == rows
+        hashes = filled.select(pl.first().hash()).filter(pl.first() % shares == share).collect()
+        distinct, count = distinct + hashes.n_unique(), count + len(hashes)
+    return are_names(distinct, count, rows)
 
 
 def _survey(
@@ -94,7 +95,7 @@ def _survey(
         cells[index] = scratch(index)
         return _parse(Path(shards[index].file), cells[index], settings, as_text, id_name)
 
-    def all_different(name: str) -> bool:
+    def names_rows(name: str) -> bool:
         keys = [str([column.name for column in shard.columns].index(name)) for shard in shards]
         stored = [
             (key, own.others)
@@ -104,12 +105,12 @@ def _survey(
         if not all(key in tables.column_names(path) for key, path in stored):
             return False
         parts = [tables.scan(path).select(cell=pl.col(key).cast(pl.String)) for key, path in stored]
-        return _all_different(lambda: pl.concat(parts), sum(shard.rows for shard in shards))
+        return _all_different(pl.concat(parts), sum(shard.rows for shard in shards))
 
     def some_ids() -> list[str]:
         return matrices.corner(cells[0].numbers, 10_000, []).ids.to_list()
 
-    return survey(shards, settings, reparse, all_different, some_ids)
+    return survey(shards, settings, reparse, names_rows, some_ids)
 
 
 def _sheet(decided: Survey, settings: Settings) -> SampleSheet | None:

@@ -3,7 +3,7 @@
 import platform
 from pathlib import Path
 
-from pcaflow import cores
+from pcaflow import process
 from pcaflow.artifacts import FORMAT_VERSION
 from pcaflow.errors import InputError
 from pcaflow.flow.versions import code_hash, versions
@@ -31,10 +31,10 @@ def provenance(
         "machine": {
             "system": platform.system(),
             "processor": platform.machine(),
-            "cores": cores.available(),
+            "cores": process.cores(),
         },
         "working_directory": str(Path.cwd()),
-        "repeat": f"pcaflow repeat DIR --output NEW_DIR --cores {cores.available()}",
+        "repeat": f"pcaflow repeat DIR --output NEW_DIR --cores {process.cores()}",
     }
     write_json(provenance, record)
 

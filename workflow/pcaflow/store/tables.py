@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from pcaflow import cores, progress
+from pcaflow import process, progress
 from pcaflow.artifacts import FORMAT_VERSION, artifact_at
 from pcaflow.store.files import atomic, unreadable
 
@@ -76,7 +76,7 @@ class _Sink:
 
     def __init__(self, draft: Path, schema: pl.Schema, options: dict[str, Any]) -> None:
         self._frames: queue.SimpleQueue[pl.DataFrame | None] = queue.SimpleQueue()
-        self._taken = threading.Semaphore(1 if cores.available() > 1 else 0)
+        self._taken = threading.Semaphore(1 if process.cores() > 1 else 0)
 
         def pull(*_: object) -> Iterator[pl.DataFrame]:
             while (frame := self._frames.get()) is not None:

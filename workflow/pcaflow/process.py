@@ -1,5 +1,7 @@
-"""Keep polars, BLAS and our own threads within `--cores`."""
+"""Settings of the whole process: how many cores it uses, and how it reuses memory."""
 
+import atexit
+import gc
 import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
@@ -9,21 +11,18 @@ _POLARS = "POLARS_MAX_THREADS"
 _BLAS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
-def limit(cores: int) -> None:
+def limit_cores(count: int) -> None:
     """Call before polars is imported: it sizes its pool once."""
-    os.environ.update(dict.fromkeys((_POLARS, *_BLAS), str(cores)))
+    os.environ.update(dict.fromkeys((_POLARS, *_BLAS), str(count)))
     # Idle OpenBLAS threads otherwise spin, on the cores that polars needs between products.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
-    # Having freed one large buffer, glibc keeps smaller ones for reuse. Otherwise each block of
-    # rows gets fresh pages from the kernel.
-    bytes(30 * 2**20)
     if "numpy" in sys.modules:
         from threadpoolctl import threadpool_limits
 
-        threadpool_limits(cores)
+        threadpool_limits(count)
 
 
-def available() -> int:
+def cores() -> int:
     return int(os.environ.get(_POLARS) or os.cpu_count() or 1)
 
 
@@ -35,3 +34,14 @@ def blas_for(columns: int | None) -> AbstractContextManager[object]:
 
     limited: AbstractContextManager[object] = threadpool_limits(1, "blas")
     return limited
+
+
+def tune_memory() -> None:
+    # Snakemake and the libraries leave a million lasting objects. Searching them for garbage
+    # would take a fifth of a small run, half of it at exit.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # Having freed one large buffer, glibc keeps smaller ones for reuse. Otherwise each block of
+    # rows gets fresh pages from the kernel.
+    bytes(30 * 2**20)

@@ -1,0 +1,95 @@
+"""Numeric, text or empty: each column's kind, from the counts of all files."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pcaflow.errors import InputError, quoted
+from pcaflow.ingest.parse import Parsed
+from pcaflow.ingest.roles import (
+    BY_NUMBERS,
+    BY_TEXT,
+    NOT_CHOSEN,
+    NUMBERS,
+    Column,
+)
+from pcaflow.reading.cells import mostly_numbers
+
+_FROM_CELLS = (BY_NUMBERS, BY_TEXT, NOT_CHOSEN)
+
+
+def _positions(shard: Parsed) -> dict[str, int]:
+    return {column.name: j for j, column in enumerate(shard.columns)}
+
+
+def _totals(shards: Sequence[Parsed], names: list[str]) -> tuple[Any, set[str]]:
+    """Each column's counts of numbers, broken numbers and words, and the columns of codes."""
+    counts, coded = np.zeros((len(names), 3), dtype=np.int64), set[str]()
+    for shard in shards:
+        at = _positions(shard)
+        counts += np.array([shard.counts[at[name]] for name in names], dtype=np.int64).reshape(
+            -1, 3
+        )
+        coded.update(shard.columns[j].name for j in shard.coded)
+    return counts, coded
+
+
+def text_columns(shards: Sequence[Parsed]) -> list[str]:
+    """The columns that the whole table shows to be text. A stray cell in another is an error."""
+    columns = [c for c in shards[0].columns if c.reason in _FROM_CELLS or c.role in NUMBERS]
+    counts, coded = _totals(shards, [column.name for column in columns])
+    as_text = []
+    unchosen = {c.name for shard in shards for c in shard.columns if c.reason == NOT_CHOSEN}
+    numeric = mostly_numbers(*counts.T).tolist()
+    for column, is_numeric, (_, broken, words) in zip(
+        columns, numeric, counts.tolist(), strict=True
+    ):
+        name, has_stray = column.name, broken + words > 0
+        if column.reason in _FROM_CELLS and (
+            not is_numeric or name in coded or (has_stray and name in unchosen)
+        ):
+            as_text.append(name)
+        elif has_stray:
+            raise _stray_cell(shards, column)
+        elif column.reason == BY_TEXT:  # typed as text by its source
+            as_text.append(name)
+    return as_text
+
+
+def _stray_cell(shards: Sequence[Parsed], column: Column) -> InputError:
+    shard, (line, cell) = next(
+        (shard, stray)
+        for shard in shards
+        if (stray := shard.strays[_positions(shard)[column.name]])
+    )
+    remedy = "Correct it, add it to `na_values` if it means missing, or "
+    if cell.strip() == column.name:
+        remedy = "It repeats the header: delete that line, or "
+    elif shard.facts.get("header_line", 0) is None and line == 1:
+        remedy = (
+            "If this line holds the column names, set `header: true`. Otherwise correct it, or "
+        )
+    last = (
+        "list the column under `labels` or `exclude`."
+        if column.reason in _FROM_CELLS
+        else f"choose another column: this one is {column.reason}."
+    )
+    return InputError(
+        f"{shard.file}, {shard.place} {line}, column {quoted(column.name)}: {quoted(cell)} is not "
+        f"a number as the column writes them. {remedy}{last}"
+    )
+
+
+def was_misread(shard: Parsed, as_text: list[str]) -> bool:
+    """Whether a file took for numbers a column that the whole table shows to be text."""
+    text = set(as_text)
+    return any(
+        column.name in text and column.role in NUMBERS and any(counts)
+        for column, counts in zip(shard.columns, shard.counts, strict=True)
+    )
+
+
+def empty_columns(shards: Sequence[Parsed], names: list[str]) -> list[str]:
+    filled = _totals(shards, names)[0].sum(axis=1)
+    return [name for name, count in zip(names, filled, strict=True) if not count]
