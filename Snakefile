@@ -89,7 +89,14 @@ rule correlate:
 rule decompose:
     """R·v = λ·v, through the smaller ZZᵀ when p > n"""
     input:
-        **files.named("correlation", "normalized", "weights", "deviations", "ingest"),
+        **files.named(
+            "correlation",
+            "normalized",
+            "weights",
+            "deviations",
+            "ingest",
+            "preparation",
+        ),
     output:
         eigenpairs=files.eigenpairs,
     params:

@@ -161,3 +161,27 @@ def test_a_right_run_passes(tmp_path, seed):
     table, settings = awkward(seed)
     analyse(tmp_path, table, *NUMBERS, "rotate", **settings)
     assert "Failed: 0. Skipped: 0." in pcaflow(tmp_path, "audit", "results").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        ("individuals", "id"),
+        ("variables", "component"),
+        ("categories", "category"),
+        ("rows", "id"),
+        ("associations", "variable"),
+    ],
+)
+def test_a_number_under_the_wrong_name_fails(everything, tmp_path, name, column):
+    path = Stored(shutil.copytree(everything / "results", tmp_path / "handed")).path(name)
+    table = pl.read_parquet(path)
+    table.with_columns(table[column].scatter(len(table) - 1, "other")).write_parquet(path)
+    assert "First at fault" in pcaflow(tmp_path, "audit", "handed", ok=False).stderr
+
+
+def test_results_that_went_missing_fail(everything, tmp_path):
+    Stored(shutil.copytree(everything / "results", tmp_path / "handed")).path("loadings").unlink()
+    assert (
+        "loadings.parquet: it is missing" in pcaflow(tmp_path, "audit", "handed", ok=False).stderr
+    )

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import json
+import os
 import re
 from operator import mul, sub, truediv
 
@@ -12,7 +13,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from support import ROOT, Stored, call, close, pcaflow, snakemake, write
+from support import ROOT, Stored, call, close, factor_table, pcaflow, snakemake, write
 
 TABLE = (
     'name;=a;b;kind\n=1+1;1,5;2;@x\n-2;2;1;y\ngap;;1;y\n"w;w";3;4,25;@x\ntwin;4;3;y\ntwin;9;3;y\n'
@@ -122,16 +123,27 @@ def test_a_fault_is_the_only_output(tmp_path):
     assert "no finished pcaflow run" in pcaflow(tmp_path, "audit", "nowhere", ok=False).stderr
 
 
-def test_cores_reach_polars_and_blas(tmp_path):
-    write(
-        tmp_path,
-        f'include: "{ROOT}/Snakefile"\n'
-        "onsuccess:\n    import polars, threadpoolctl\n"
-        "    print('threads', polars.thread_pool_size(), "
-        "{p['num_threads'] for p in threadpoolctl.threadpool_info()})\n",
-        "Snakefile",
-    )
-    assert "threads 1 {1}" in call(tmp_path, "snakemake", "decompose", "--cores", 1).stdout
+SPY = """
+import polars, threadpoolctl
+from pcaflow.maths import eigen
+
+def spying(*arguments, solve=eigen.from_correlation):
+    blas = {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+    print("threads", polars.thread_pool_size(), blas)
+    return solve(*arguments)
+
+eigen.from_correlation = spying
+"""
+
+
+@pytest.mark.parametrize(("cores", "columns", "blas"), [(1, 250, 1), (2, 250, 2), (2, 5, 1)])
+def test_cores_reach_polars_and_blas(tmp_path, cores, columns, blas):
+    if cores > os.cpu_count():
+        pytest.skip("this machine has one core")
+    write(tmp_path, f'include: "{ROOT}/Snakefile"\n{SPY}', "Snakefile")
+    setting = f"input={write(tmp_path, factor_table(0, 300, columns))}"
+    done = call(tmp_path, "snakemake", "decompose", "--cores", cores, "--config", setting)
+    assert f"threads {cores} {{{blas}}}" in done.stdout
 
 
 def test_snakemakes_own_report_has_the_figures_with_captions(tmp_path):

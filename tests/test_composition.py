@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import polars as pl
 
-from support import DATA, ROOT, Stored, call, close, refusal, snakemake
+from support import DATA, ROOT, Stored, call, close, pcaflow, refusal, snakemake
 
 
 def test_analyses_run_side_by_side_and_a_new_one_reruns_no_other(tmp_path):
@@ -23,6 +23,12 @@ def test_analyses_run_side_by_side_and_a_new_one_reruns_no_other(tmp_path):
     assert "In the analysis 'x'" in refusal(tmp_path, analyses={"x": {"scael": False}})
     snakemake(tmp_path, analyses=analyses)
     assert (tmp_path / "results/index.html").read_text(encoding="utf-8") == index
+    pcaflow(tmp_path, "audit", "results")
+
+    # A rule as a target means that rule of every analysis, and the index may then be out of date.
+    rules = snakemake(tmp_path, "deviations", analyses=analyses, ddof=1).rules
+    assert rules == {"iris_deviations", "analysis_2_deviations"}
+    assert {path.name for path in (tmp_path / "results").glob("[!.]*")} == {"a_first", *analyses}
 
 
 def test_the_module_example(tmp_path):

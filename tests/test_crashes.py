@@ -29,6 +29,7 @@ def start(folder, *command):
         [sys.executable, "-m", *map(str, command)],
         cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
     )  # fmt: skip
 
 
@@ -106,3 +107,16 @@ def test_two_runs_at_once_leave_one_whole_result(tmp_path, undisturbed):
     ]
     assert 0 in [run.wait() for run in runs]
     call(tmp_path, "pcaflow", "audit", "results")
+
+
+def test_one_ctrl_c_stops_a_long_step(tmp_path):
+    table = write(tmp_path, factor_table(0, 2000, 30))
+    run = start(tmp_path, *snakemake_command(tmp_path, "stability", input=table, bootstrap=200_000))
+    while run.poll() is None and not list(tmp_path.glob("results/.pcaflow/receipts/*stability*")):
+        time.sleep(0.01)
+    os.killpg(run.pid, signal.SIGINT)
+    try:
+        assert run.wait(timeout=30) != 0
+    finally:
+        run.kill()
+    assert not (tmp_path / "results/interpretation/stability.parquet").exists()

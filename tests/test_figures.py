@@ -170,7 +170,7 @@ def test_both_catalogues_say_the_same_things():
         return {
             key: set(re.findall(r"{(\w+)}", text))
             for key, text in messages
-            if not key.endswith("_one")
+            if not key.endswith(("_one", "_zero"))
         }
 
     assert fields("fr") == fields("en")

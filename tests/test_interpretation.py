@@ -157,7 +157,7 @@ def test_resampling_does_not_depend_on_the_cores_and_says_which_axes_blur(tmp_pa
     table = Stored(tmp_path / "results").table("stability")
     close(Stored(tmp_path / "two").table("stability")["lower"], table["lower"])
     assert table.filter(quantity="percent")["lower"].is_null().to_list() == [False, True, True]
-    assert "cannot tell PC2 and PC3" in (tmp_path / "results/report.html").read_text(
+    assert "do not find PC2 and PC3 again" in (tmp_path / "results/report.html").read_text(
         encoding="utf-8"
     )
 

@@ -169,3 +169,26 @@ def test_a_sample_sheet_is_joined_by_id(tmp_path):
         ingest(tmp_path, "id,a,b\nU,1,2\nV,2,1\n", sample_sheet=sheet)
     with pytest.raises(InputError, match="2 rows have the id 'u'"):
         ingest(tmp_path, "id,a,b\nu,1,2\nu,2,1\n", sample_sheet=sheet)
+
+
+def test_a_sample_sheets_key_is_the_column_that_holds_the_ids(tmp_path):
+    table = "id,a,b\nu,1,2\nv,2,1\nw,3,4\n"
+    sheet = write(
+        tmp_path, "Our samples,,\nsubject_id,run,group\nP1,u,C\nP1,v,C\nP2,w,T\n", "sheet.csv"
+    )
+    assert ingest(tmp_path, table, sample_sheet=sheet).table("labels")["group"].to_list() == [
+        "C",
+        "C",
+        "T",
+    ]
+    with pytest.raises(InputError, match="line 3, column 'age': '4O'"):
+        ingest(
+            tmp_path, table, sample_sheet=write(tmp_path, "id,age\nu,34\nv,4O\nw,55\n", "sheet.csv")
+        )
+
+
+def test_new_rows_read_a_doubtful_number_as_the_fitted_table_did(tmp_path):
+    table = "id\ta\tb\nA\t1.500\t2,5\nB\t2.500\t2\nC\t3.100\t7,1\n"
+    new = write(tmp_path, "id\ta\tb\nN\t2.500\t2\n", "new.csv")
+    stored = analyse(tmp_path, table, "project", "new_rows", new_rows=new)
+    close(stored.table("new_rows")["PC1"], stored.table("scores")["PC1"][1:2])

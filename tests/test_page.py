@@ -162,7 +162,7 @@ def test_a_large_table_of_noise(browser, tmp_path):
     with opened(browser, stored) as page:
         findings = page.inner_text("#findings")
         assert "No clear structure" in findings
-        assert "41235 (mostly through v2" in findings
+        assert "41235 (above all on v2)" in findings
         assert not {"opposes", "rises", "falls"} & set(findings.split())
         expect(page.locator("#explore")).to_contain_text("of 60,000 rows: a seeded sample")
         close(

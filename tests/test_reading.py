@@ -52,6 +52,13 @@ SAME = {
     "total": CLEAN + "Total,12.5,11750,\n",
     "total of another name": CLEAN + "World,12.5,11750,\n",
     "summary rows": CLEAN + ",,,\nMean,2.5,2350,\nSD,1.7,1430,\nNote: by hand,,,\n",
+    "summary rows in any order": CLEAN + "Min,0.5,1000,\nStd Dev,1.7,1430,\nMean,2.5,2350,\n",
+    "means without a name": CLEAN + ",2.5,2350,\n",
+    "total on top": f"{HEAD}\nTotal,12.5,11750,\n{BODY}",
+    "details as wide as the table": "Operator,Jane,Lab,Two\nGain,100,3,x\n\n" + CLEAN,
+    "GEO": "!Series_title,x\n!Sample_taxid,9606,9606,1\n!table_begin\n" + CLEAN + "!table_end\n",
+    "dashes for units": f"{HEAD}\n,-,-,\n{BODY}",
+    "Fortran and Ctrl-Z": CLEAN.replace("1.5", "0.15D+01") + "\x1a",
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "trailing on the header": f"{HEAD},\n{BODY}",
     "trailing on the rows": HEAD + "\n" + BODY.replace("\n", ",\n"),
@@ -93,6 +100,9 @@ def test_every_line_is_accounted_for(tmp_path):
             "drug,0.1,1,10\nA,55.5,61.2,70.1\nB,52.3,60.1,72.2\nC,57.5,63.7,69.1\n",
             ["0.1", "1", "10"],
         ),
+        ("compound,0.1,1,10\nA,98,80,45\nB,99,91,60\nC,95,70,30\n", ["0.1", "1", "10"]),
+        ("6.0,4.0,3.0\n5.6,3.9,2.4\n4.9,3.2,1.3\n4.7,3.3,1.5\n", ["V1", "V2", "V3"]),
+        ("name,Size,,Mass\n,len,wid,\nu,1,2,3\nv,2,1,5\n", ["Size len", "Size wid", "Mass"]),
         ("# a b\n1 2\n2 1\n3 4\n", ["a", "b"]),
         ("Na,K\n1,2\n2,1\n3,4\n", ["Na", "K"]),
         ("a\n1,5\n2,5\n4\n", ["a"]),
@@ -157,6 +167,9 @@ REFUSED = [
     (CLEAN + "r,1.5\n", {}, ["line 7", "2 field(s)"]),
     (CLEAN.replace("1000,y", '1000,"y'), {}, ["line 3", "quote"]),
     (CLEAN + "Total,99,7,x\n", {}, ["line 7", "named like a total"]),
+    (CLEAN + "Lake St. Clair north,ND,ND,x\n", {}, ["line 7, column 'a': 'ND'"]),
+    (f"{HEAD}\nfirst,none yet,lost,x\n{BODY}", {}, ["line 2, column 'a': 'none yet'"]),
+    ("6,3,1\n5.1,3.5,1.4\n4.9,3.2,1.3\n4.7,3.1,1.5\n", {}, ["line 1", "header: false"]),
     (CLEAN + CLEAN, {}, ["line 7", "repeats the header"]),
     ("a;b\n1.234;2\n2.345;1\n3.456;4\n", {}, ["line 2, column 'a': '1.234'", "decimal: point"]),
     (CLEAN.replace("w,", "é,").encode("cp1252"), {}, ["line 4", "0xE9", "encoding: cp1252"]),
@@ -192,7 +205,7 @@ def test_a_message_names_the_place_and_the_remedy(tmp_path, content, settings, w
         (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
         (CLEAN.replace(",", ":"), {"separator": ":"}),
         ("9,9,9,9\n" + CLEAN, {"skip_rows": 1}),
-        (CLEAN + "r,n.d.,1,x\ns,1,-999,x\n", {"na_values": ["n.d.", -999]}),
+        (CLEAN + "r,n.d.,1,x\ns,1,-999,x\n", {"na_values": "n.d.,-999"}),
         (FRENCH.replace("000;", ".000;"), {"thousands": "."}),
     ],
 )
@@ -261,6 +274,29 @@ def test_a_workbook_keeps_every_digit_and_its_ids(tmp_path):
     assert stored.table("rows")["line"].to_list() == [5, 6, 7]
     with pytest.raises(InputError, match="Did you mean 'values'"):
         ingest(tmp_path, content.getvalue(), "book.xlsx", sheet="value")
+
+
+@pytest.mark.parametrize("settings", [{}, {"decimal": ","}])
+def test_a_workbooks_numbers_are_never_read_as_thousands(tmp_path, settings):
+    with xlsxwriter.Workbook(content := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate([["x", "y"], ["1,5", 2.125], ["2,25", 1.375], ["3,1", 7]]):
+            sheet.write_row(index, 0, row)
+    stored = ingest(tmp_path, content.getvalue(), "book.xlsx", **settings)
+    assert stored.matrix("data").tolist() == [[1.5, 2.125], [2.25, 1.375], [3.1, 7]]
+
+
+def test_a_last_row_that_only_sounds_like_a_summary_is_data(tmp_path):
+    graded = "grade,x,y,z\nGood,5,3,10\nAverage,3,2,15\nGood,7,4,44\nAverage,9,3,90\n"
+    assert len(ingest(tmp_path, graded).table("data")) == 4
+    assert len(ingest(tmp_path, CLEAN + "Max,1,2,x\nMean,2.25,1958.7,\n").table("data")) == 6
+
+
+def test_variables_in_rows_are_named_by_a_first_column_of_numbers(tmp_path):
+    content = "Wavelength (nm),s1,s2,s3\n900,1,2,4\n902,3,1,2\n__no_feature,90,80,10\n"
+    for rows in (content, content.rpartition("__")[0]):
+        table = ingest(tmp_path, rows, variables_in="rows").table("data")
+        assert (table.columns, table["id"].to_list()) == (["id", "900", "902"], ["s1", "s2", "s3"])
 
 
 def test_parquet(tmp_path):

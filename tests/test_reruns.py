@@ -141,6 +141,14 @@ def test_a_file_that_we_did_not_write_is_never_replaced(folder, tmp_path):
     assert "not written by pcaflow" in refusal(folder, input="table.csv", figure_formats="svg")
     rerun(folder, color_by="a")
     assert mine.read_text() == "mine"
+    edited = write(folder / "results", "my notes", "variance_report.md")
+    assert "edited since" in refusal(folder, input="table.csv", language="fr")
+    assert "Removed from results" in snakemake(folder, "means", input="table.csv", ddof=1).stdout
+    assert edited.read_text() == "my notes"
+    shutil.copy(folder / "results/provenance.json", tmp_path / "theirs")
+    assert "not written by pcaflow" in refusal(
+        folder, input="table.csv", output=tmp_path / "theirs"
+    )
     assert "its own `input`" in refusal(folder, input="results/data.parquet")
 
 

@@ -78,12 +78,15 @@ def test_any_split_gives_the_same_results(tmp_path_factory, options, seed, cuts,
     ]
     one = analyse(folder, table, *targets, "project", "individuals", **options)
     pattern = split(folder, table, cuts := sorted({1, *cuts}))
-    parts = [
-        f"many/{name}.parquet/part-{i:05}.parquet"
-        for name in ("scores", "interpretation/outliers")
-        for i in range(len(cuts) + 1)
-    ]
-    snakemake(folder, *targets, *parts, input=pattern, output="many", **options)
+    snakemake(
+        folder,
+        *targets,
+        "many/scores.parquet",
+        "individuals",
+        input=pattern,
+        output="many",
+        **options,
+    )
     same_results(one, Stored(folder / "many"))
     pcaflow(folder, "audit", "many")
 

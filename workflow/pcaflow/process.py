@@ -3,8 +3,7 @@
 import atexit
 import gc
 import os
-import sys
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 
 _NARROW = 200
 _POLARS = "POLARS_MAX_THREADS"
@@ -12,14 +11,8 @@ _BLAS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_M
 
 
 def limit_cores(count: int) -> None:
-    """Call before polars is imported: it sizes its pool once."""
+    """Call before polars is imported: it sizes its pool once. BLAS is limited step by step."""
     os.environ.update(dict.fromkeys((_POLARS, *_BLAS), str(count)))
-    # Idle OpenBLAS threads otherwise spin, on the cores that polars needs between products.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
-    if "numpy" in sys.modules:
-        from threadpoolctl import threadpool_limits
-
-        threadpool_limits(count)
 
 
 def cores() -> int:
@@ -28,11 +21,10 @@ def cores() -> int:
 
 def blas_for(columns: int | None) -> AbstractContextManager[object]:
     """A narrow table's products are too small to share out, and polars needs the other cores."""
-    if columns is None or columns >= _NARROW:
-        return nullcontext()
     from threadpoolctl import threadpool_limits
 
-    limited: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    narrow = columns is not None and columns < _NARROW
+    limited: AbstractContextManager[object] = threadpool_limits(1 if narrow else cores(), "blas")
     return limited
 
 

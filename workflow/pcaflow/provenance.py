@@ -5,12 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from pcaflow.artifacts import FORMAT_VERSION
-from pcaflow.errors import InputError
+from pcaflow.errors import InputError, listed
 from pcaflow.store.files import read_json, unreadable
+
+
+def analyses_in(folder: Path) -> list[Path]:
+    return sorted(path.parent for path in folder.glob("*/provenance.json"))
 
 
 def read_provenance(folder: Path) -> dict[str, Any]:
     if not (path := folder / "provenance.json").is_file():
+        if inner := analyses_in(folder):
+            raise InputError(f"{folder} holds several analyses. Give one of {listed(inner)}.")
         raise InputError(
             f"{folder} holds no finished pcaflow run: it has no provenance.json. Give the folder "
             "that `output` named, or run the workflow to its end."

@@ -3,9 +3,7 @@
 if analysis.variants:
     VARIANTS = list(analysis.variants)
 
-    for number, name in enumerate(VARIANTS, 1):
-        # A rule's name must be an identifier, and a folder's need not be.
-        prefix = (name if name.isidentifier() else f"analysis{number}") + "_"
+    for name, prefix in analysis.rule_prefixes.items():
 
         module:
             name: prefix

@@ -40,7 +40,9 @@ if not analysis.variants:
         """One page to explore and to send"""
         input:
             **files.named(*RENDERED, *INTERPRETED),
-            **files.named("provenance", "outlier_causes", "rotated_loadings"),
+            **files.named(
+                "provenance", "individuals", "outlier_causes", "rotated_loadings"
+            ),
             figures=files.figures(FIGURES + INTERPRETATION_FIGURES),
         output:
             report=files.report,

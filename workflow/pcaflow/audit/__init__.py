@@ -7,12 +7,14 @@ check. Only the reading of files is shared.
 from pathlib import Path
 
 import numpy as np
+from polars.exceptions import PolarsError
 
 from pcaflow import process, progress
 from pcaflow.artifacts import ARTIFACTS
 from pcaflow.audit import axes, columns, groups, individuals, matrices, preparation, report, source
 from pcaflow.audit.checks import Audit, Broken
 from pcaflow.audit.stored import Stored
+from pcaflow.provenance import analyses_in
 
 # In the order of the method: each stage, and the artifacts without which it has nothing to check.
 _STAGES = (
@@ -48,7 +50,9 @@ def audit(folder: Path, inputs: Path | None = None) -> Audit:
     stored, found = Stored(folder, inputs), Audit()
     for stage, artifacts in progress.tracked(_STAGES, len(_STAGES)):
         if not any(map(stored.has, artifacts)):
-            if stored.is_expected(artifacts[0]):
+            if stored.must_be_there(artifacts[0]):
+                found.broken(artifacts[0], "it is missing, and the run made it")
+            elif stored.is_asked_for(artifacts[0]):
                 found.skip(artifacts[0], "not stored")
             continue
         try:
@@ -56,7 +60,7 @@ def audit(folder: Path, inputs: Path | None = None) -> Audit:
                 stage(stored, found)
         except Broken as fault:
             found.broken(fault.artifact, fault.why)
-        except (ValueError, IndexError, KeyError, TypeError, ZeroDivisionError):
+        except (ValueError, IndexError, KeyError, TypeError, ZeroDivisionError, PolarsError):
             # A file of another shape than its neighbours breaks the arithmetic itself.
             found.broken(artifacts[0], "it does not have the shape that the files before it give")
     return found
@@ -64,6 +68,8 @@ def audit(folder: Path, inputs: Path | None = None) -> Audit:
 
 def run_audit(folder: Path, inputs: Path | None = None) -> str | None:
     """Print the checks and write audit.md. Gives the first fault, if there is one."""
+    if not (folder / "provenance.json").exists() and (inner := analyses_in(folder)):
+        return next(filter(None, [run_audit(one, inputs) for one in inner]), None)
     found = audit(folder, inputs)
     report.publish(found, folder)
     if (fault := found.first_fault()) is None:

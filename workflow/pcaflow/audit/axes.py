@@ -205,6 +205,7 @@ def check_retention(stored: Stored, audit: Audit) -> None:
         summing(len(stored.values)) * stored.values.sum(),
     )
     check = audit.check("retention", "Kaiser's and the broken stick's thresholds")
+    check.same_text(table["component"], pl.Series(names), "component")
     check.compare(
         table.select(list(expected)).to_numpy(),
         np.column_stack(list(expected.values())),
@@ -227,6 +228,7 @@ def check_rotation(stored: Stored, audit: Audit) -> None:
     )
     tolerance = 1e-10 * sizes + 64 * EPS * sizes.max()
     check = audit.check("rotated_loadings", "a rotation of the loadings")
+    check.same_text(names, pl.Series(stored.variables), "variable")
     # A rotation keeps each row's length, which points at a changed row; Procrustes finds the rest.
     left, _, right = np.linalg.svd(loadings.T @ rotated)
     expected = loadings @ left @ right
@@ -250,6 +252,10 @@ def check_stability(stored: Stored, audit: Audit) -> None:
         [100 * stored.values[:k] / stored.values.sum(), _loadings(stored, k)]
     ).T.reshape(-1, 1)
     check = audit.check("stability", "the estimates are the fit's")
+    quantities = [
+        f"PC{axis} {name}" for axis in range(1, k + 1) for name in ("percent", *stored.variables)
+    ]
+    check.same_text(pl.Series(rows), pl.Series(quantities), "variable")
     check.compare(
         table["estimate"].to_numpy(),
         expected,

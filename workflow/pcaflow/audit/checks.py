@@ -93,6 +93,21 @@ class Check:
             detail = f"{quoted(stored[row])} is stored, and {quoted(expected[row])} was expected"
             self.fail(detail, (expected if rows is None else rows)[row], column)
 
+    def same_keys(
+        self, table: pl.DataFrame, axes: list[int], **things: Sequence[Any] | pl.Series
+    ) -> None:
+        """A long table's rows are these things in order, each with every axis."""
+        count = len(next(iter(things.values())))
+        if not count:
+            return
+        for column, names in things.items():
+            expected = pl.Series(names).gather(np.repeat(np.arange(count), len(axes)))
+            self.same_text(table[column], expected, column)
+        cycle = pl.Series([f"PC{axis}" for axis in axes]).gather(
+            np.tile(np.arange(len(axes)), count)
+        )
+        self.same_text(table["component"], cycle, "component", table[next(iter(things))])
+
     def fail(self, detail: str, row: Any = None, column: Any = None, cells: int = 1) -> None:
         if not self.wrong_cells:
             self.detail = detail

@@ -100,7 +100,9 @@ def check_variables(stored: Stored, audit: Audit) -> None:
         [100 * vectors**2, np.full((len(names) - len(vectors), len(axes)), np.nan)]
     )
     check = audit.check("variables", "coordinates, correlations, cos² and contributions")
-    check.same_text(table["variable"].gather_every(len(axes)), pl.Series(names), "variable")
+    check.same_keys(
+        table, axes, variable=names, supplementary=[j >= len(vectors) for j in range(len(names))]
+    )
     compare_long(
         check,
         table,

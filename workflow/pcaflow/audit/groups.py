@@ -54,6 +54,7 @@ def check_groups(stored: Stored, audit: Audit) -> None:
             )
 
     check = audit.check("categories", "each category's centre, cos² and v-test")
+    kish = stored.ledger["rows"]["effective"] / stored.n
     freedom, strengths, spread = {}, {}, np.sqrt(stored.values.sum())
     deviations = np.where(values > 0, np.sqrt(values * stored.d / stored.n), np.nan)
     for name, groups in labels.items():
@@ -66,12 +67,14 @@ def check_groups(stored: Stored, audit: Audit) -> None:
             np.nan,
             np.sqrt(size * (total - 1) / (total - size)),
         )
+        named = [group for group, there in zip(groups, present, strict=True) if there]
+        check.same_keys(categories.filter(variable=name), axes, category=named)
         # Near the centre, a cos² is a ratio of two rounding errors.
         unsure = np.where(lengths < 1e-9 * spread, np.inf, rounding[0] * spread / lengths)
         compare_long(
             check,
             categories.filter(variable=name),
-            [f"{name} = {group}" for group, there in zip(groups, present, strict=True) if there],
+            [f"{name} = {group}" for group in named],
             axes,
             coordinate=(centres * stored.unit, rounding[0] * (spread + lengths) * stored.unit),
             cos2=((centres / lengths) ** 2 * (deviations / deviations), unsure + rounding[0]),
@@ -84,13 +87,15 @@ def check_groups(stored: Stored, audit: Audit) -> None:
         eta2 = (w * (centres - mean) ** 2).sum(axis=0) / (squares.sum(axis=0) - w.sum() * mean**2)
         strengths[name], freedom[name] = (
             eta2 * (1 if len(w) > 1 else np.nan),
-            (len(w) - 1, rows.sum() - len(w)),
+            (len(w) - 1, rows.sum() * kish - len(w)),
         )
     numeric = tests.filter(kind="correlation")["variable"].unique(maintain_order=True).to_list()
     for name, (count, r, _) in covariates(stored, numeric, axes).items():
-        strengths[name], freedom[name] = r, (1, count - 2)
+        strengths[name], freedom[name] = r, (1, count * kish - 2)
 
     check = audit.check("associations", "η² or r, its p-value and the adjusted one")
+    kinds = ["eta2" if name in labels else "correlation" for name in strengths]
+    check.same_keys(tests, axes, variable=list(strengths), kind=kinds)
     for name, strength in strengths.items():
         own, (above, below) = tests.filter(variable=name), freedom[name]
         share = own["strength"].to_numpy() ** (1 if name in labels else 2)

@@ -10,8 +10,7 @@ from pcaflow.audit.preparation import Preparer
 from pcaflow.audit.source import input_cells
 from pcaflow.audit.stored import Stored, Taker, components
 from pcaflow.provenance import find_input
-from pcaflow.reading.opening import open_table
-from pcaflow.settings import changed
+from pcaflow.reading.opening import open_further_rows
 
 _LIMITS = ["t2_limit", "q_limit", "t2_outlier_limit", "q_outlier_limit"]
 # Quantile functions are inverted numerically, to about this.
@@ -45,6 +44,9 @@ def check_limits(stored: Stored, audit: Audit) -> None:
     if cross_validated:
         tolerance[1, 1::2] = np.inf
     check = audit.check("limits", "T² by Beta or F, and Q by Box's χ²")
+    check.same_text(
+        table["rows"], pl.Series(["fitted", "new"][: 1 + stored.settings.has_unfitted_rows]), "rows"
+    )
     check.compare(table["axes"].to_numpy(), [k] * len(table), 0, table["rows"], ["axes"])
     check.compare(table.select(_LIMITS).to_numpy(), expected, tolerance, table["rows"], _LIMITS)
     if cross_validated:
@@ -108,6 +110,12 @@ class _Distances:
         shares = 100 * parts / found[rows, by_q][:, None]
         ids = table["id"].gather(np.repeat(rows, count))
         check.same_text(listed["id"], ids, "id")
+        check.same_text(
+            listed["statistic"],
+            pl.Series(["t2", "q"]).gather(np.repeat(by_q, count)),
+            "statistic",
+            ids,
+        )
         places = (
             listed["variable"]
             .cast(pl.Enum(names), strict=False)
@@ -147,7 +155,7 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
         shares = np.where(extra, np.nan, block.w)[:, None] * per_variance
         at_centre = length**2 <= 1e-24 * values.sum()
         table = long.take(len(y) * len(axes))
-        aids.same_text(table["id"].gather_every(len(axes)), block.ids, "id")
+        aids.same_keys(table, axes, id=block.ids)
         for column, expected, tolerance in (
             ("coordinate", scores * stored.unit, length * stored.unit),
             ("distance", np.repeat(length * stored.unit, len(axes), axis=1), length * stored.unit),
@@ -196,7 +204,7 @@ def check_new_rows(stored: Stored, audit: Audit) -> None:
     if not same:
         raise Broken("new_rows", f"{path} has changed since the run: its SHA-256 differs")
     preparer = Preparer(stored) if settings.transform else None
-    source = open_table(path, changed(settings, skip_rows=None, sheet=None, separator=None))
+    source = open_further_rows(path, settings, stored.ledger)
     check = audit.check("new_rows", "scores, T² and Q through the fitted steps")
     entry = stored.ledger["inputs"][0] | {"formats_settled_by": {}}
     for _, x, _ in input_cells(

@@ -153,6 +153,10 @@ def check_rows(stored: Stored, audit: Audit) -> None:
         tables.height(stored.parts("data")) == stored.n + counts["supplementary"],
         "its number of rows is not the ledger's",
     )
+    check, labelled = audit.check("rows", "the same ids as labels.parquet"), Taker(stored, "labels")
+    for frame in stored.frames("rows", 2**17):
+        kept = frame.filter(pl.col("role") != "dropped")["id"]
+        check.same_text(kept, labelled.take(len(kept)).to_series(), "id")
     check = audit.check("labels", "the same ids as data.parquet")
     ids = (tables.frames(stored.parts(name), 2**17, [0]) for name in ("labels", "data"))
     for own, expected in zip(*ids, strict=True):

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Matrix, Vector
-from pcaflow.artifacts import stored_parts
+from pcaflow.artifacts import ARTIFACTS, stored_parts
 from pcaflow.audit.checks import Broken
 from pcaflow.errors import InputError
 from pcaflow.provenance import read_provenance
@@ -18,8 +18,6 @@ from pcaflow.settings import resolve
 from pcaflow.store import tables
 from pcaflow.store.files import read_json
 from pcaflow.store.matrices import block_rows, rows_of
-
-_OPTIONAL = ("prepared", "correlation_full", "new_rows", "rotated_loadings", "stability")
 
 
 class Block(NamedTuple):
@@ -46,8 +44,20 @@ class Stored:
     def has(self, name: str) -> bool:
         return bool(stored_parts(self.folder, name))
 
-    def is_expected(self, name: str) -> bool:
-        return name not in _OPTIONAL
+    def is_asked_for(self, name: str) -> bool:
+        settings = self.settings
+        return {
+            "prepared": settings.prepared,
+            "correlation_full": False,
+            "new_rows": settings.new_rows is not None,
+            "rotated_loadings": settings.rotation != "none",
+            "stability": settings.bootstrap > 0,
+        }.get(name, True)
+
+    def must_be_there(self, name: str) -> bool:
+        """The reports show how far the run went."""
+        of_the_method = "/" not in ARTIFACTS[name].file and self.has("variance_report")
+        return self.is_asked_for(name) and (name == "data" or of_the_method or self.has("report"))
 
     def parts(self, name: str) -> list[Path]:
         if not (found := stored_parts(self.folder, name)):

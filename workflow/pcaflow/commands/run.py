@@ -1,6 +1,7 @@
 """`pcaflow run` and `pcaflow repeat`: the bundled workflow, from any folder."""
 
 import json
+import signal
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,8 @@ def _start(settings: dict[str, Any], cores: int | None, target: str | None = Non
     from pcaflow.flow.engine import hide_routine_messages
 
     hide_routine_messages()
+    # Stopping dead is safe: files appear whole or not at all, and no lock outlives the process.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # In a file, settings reach Snakemake whole. Its --config would reinterpret them.
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "settings.json")

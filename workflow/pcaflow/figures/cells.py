@@ -13,9 +13,10 @@ from matplotlib.lines import Line2D
 
 from pcaflow.arrays import Matrix
 from pcaflow.figures.data import NO_GROUP, PALETTE, Cells, Colouring, Heading
-from pcaflow.figures.sheet import COLOUR_BAR_ROOM, INK, SMALL, Sheet, legend_room, short, widest
+from pcaflow.figures.sheet import COLOUR_BAR_ROOM, INK, SMALL, Sheet, legend_room, widest
 from pcaflow.words import Words
 from pcaflow.words.columns import column_texts, statistic_text
+from pcaflow.words.shorten import short
 
 _MOST_PRINTED = (25, 12)
 _MOST_PRINTED_CORRELATIONS = 15
@@ -211,9 +212,7 @@ def curves(
     axes = sheet.plot(words("f_position"), y_title)
     paths = np.stack([np.broadcast_to(positions, values.shape), values], axis=-1)
     few = len(values) <= 12
-    lines = LineCollection(
-        list(paths), linewidths=1.1 if few else 0.55, alpha=1 if few else 0.6, colors=PALETTE[0]
-    )
+    lines = LineCollection(list(paths), linewidths=1.1 if few else 0.55, alpha=1 if few else 0.6)
     if colouring and groups:
         lines.set_color([(*PALETTE, NO_GROUP)[int(group)] for group in colouring.values])
         sheet.legend(
@@ -226,6 +225,8 @@ def curves(
     elif colouring:
         lines.set(array=colouring.values, cmap=colormaps["viridis"].with_extremes(bad=NO_GROUP))
         sheet.colour_bar(lines, short(colouring.name))
+    else:
+        lines.set_color(PALETTE[0])
     axes.add_collection(lines)
     axes.autoscale_view()
     axes.set_xlim(positions[0], positions[-1])

@@ -12,8 +12,9 @@ from pcaflow.arrays import Indices, Mask, Matrix, Vector
 from pcaflow.figures import labels
 from pcaflow.figures.data import PALETTE, Heading
 from pcaflow.figures.plane import marker
-from pcaflow.figures.sheet import INK, SOFT, Sheet, legend_room, scatter, short, widest
+from pcaflow.figures.sheet import INK, SOFT, Sheet, legend_room, scatter, widest
 from pcaflow.words import Words
+from pcaflow.words.shorten import short
 
 _PALE = "#BBD4E6"
 _THRESHOLDS = {
@@ -26,7 +27,7 @@ _STATES = (
     ("f_extreme", "^", PALETTE[1]),
     ("f_outlier", "D", "#B2182B"),
 )
-_NAMED_ROWS = 12
+_NAMED_ROWS, _FARTHEST = 12, 4
 
 
 def _room(handles: Sequence[Artist]) -> float:
@@ -122,6 +123,13 @@ def outliers(
     handles += [
         Line2D([], [], color=SOFT, ls=style, lw=0.9, label=label) for label, style, _, _ in limits
     ]
+    # A few wild rows would squeeze all the others into a corner.
+    edge = np.nan_to_num(_FARTHEST * np.fmax.reduce([limit[2:] for limit in limits]), nan=np.inf)
+    if (xy > edge).any():
+        xy, heading = (
+            np.minimum(xy, edge),
+            Heading(heading.title, f"{heading.note} {words('f_at_edge', count=_FARTHEST)}"),
+        )
     sheet = Sheet(heading, words, (5.2, 4.0), 0.8, _room(handles))
     axes = sheet.plot(*titles)
     size = float(np.clip(260 / np.sqrt(len(xy)), 5, 28))

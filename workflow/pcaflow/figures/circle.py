@@ -10,8 +10,9 @@ from matplotlib.patches import Circle
 from pcaflow.arrays import Matrix
 from pcaflow.figures import labels
 from pcaflow.figures.data import MOST_ARROWS, PALETTE, Arrows, Heading
-from pcaflow.figures.sheet import FAINT, INK, SMALL, SOFT, Sheet, scatter, short, widest
+from pcaflow.figures.sheet import FAINT, INK, SMALL, SOFT, Sheet, scatter, widest
 from pcaflow.words import Words
+from pcaflow.words.shorten import short
 
 _RADIUS = 2.15  # inches
 _MOST_NAMED_AT_TIPS = 16

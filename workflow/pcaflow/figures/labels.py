@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from pcaflow.arrays import Matrix, Vector
-from pcaflow.figures.sheet import INK, SMALL, short, width_of
+from pcaflow.figures.sheet import INK, SMALL, width_of
+from pcaflow.words.shorten import short
 
 _LEADER = "#9A9A9A"
 _MOST_OBSTACLES = 400

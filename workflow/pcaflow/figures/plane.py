@@ -24,14 +24,15 @@ from pcaflow.figures.sheet import (
     Sheet,
     legend_room,
     scatter,
-    short,
 )
 from pcaflow.words import Words
+from pcaflow.words.shorten import short
 
 Titles = tuple[str, str]
 _MARKERS = "os^DvP<X>hp*"
 _WIDTH, _HEIGHTS = 5.8, (2.9, 5.8)
 _ALL_NAMED, _FARTHEST_NAMED = 60, 12
+_FAR_OUT = 5
 _LEGEND_ROW = 0.19
 _DENSITY = LinearSegmentedColormap.from_list(
     "density", ["#B5D3EA", "#4A98C9", "#0B559F", "#04173A"]
@@ -146,10 +147,13 @@ def _scatter(
 
 
 def _name_some(sheet: Sheet, axes: Axes, points: Points, has_ids: bool) -> None:
-    order = np.lexsort((-np.hypot(*points.xy.T), ~points.supplementary))
+    distances = np.hypot(*points.xy.T)
+    order = np.lexsort((-distances, ~points.supplementary))
+    # A row's number says little, unless the row lies far out.
+    far = len(order) if has_ids else int((distances > _FAR_OUT * np.median(distances)).sum())
     few = len(order) <= _ALL_NAMED
     chosen = (
-        order if few else order[: _FARTHEST_NAMED * has_ids + min(points.supplementary.sum(), 20)]
+        order if few else order[: min(_FARTHEST_NAMED, far) + min(points.supplementary.sum(), 20)]
     )
     named = labels.name_points(axes, points.xy[chosen], [points.ids[i] for i in chosen], points.xy)
     if 0 < len(named) < len(order):

@@ -17,7 +17,6 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from pcaflow.arrays import Matrix
-from pcaflow.errors import one_line
 from pcaflow.figures.data import Heading
 from pcaflow.words import Words
 
@@ -25,18 +24,9 @@ DPI = 200
 INK, SOFT, FAINT = "#1A1A1A", "#595959", "#CFCFCF"
 TEXT, SMALL, TITLE = 9.0, 8.0, 12.0
 MARGIN = 0.15
-_LONGEST_LABEL = 28
 # More points than this would make an SVG or a PDF slow to open.
 _MOST_VECTOR_POINTS = 3000
 _NOTE_LINE = 0.16
-
-
-def short(name: str) -> str:
-    """A long path's file name, or a name cut in the middle: ids differ at their ends."""
-    if len(name) > _LONGEST_LABEL and name.count("/") > 1 and " " not in name:
-        name = "…/" + name.rstrip("/").rpartition("/")[2]
-    name, half = one_line(name), _LONGEST_LABEL // 2
-    return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 2]}…{name[-half - 1 :]}"
 
 
 @lru_cache(maxsize=1)
@@ -95,12 +85,12 @@ class Sheet:
         )
 
     def numeric_ticks(self, axis: Any, count: int = 6) -> None:
-        axis.set_major_locator(MaxNLocator(count, steps=[1, 2, 5, 10]))
+        axis.set_major_locator(MaxNLocator(count, steps=[1, 2, 2.5, 5, 10], min_n_ticks=4))
         axis.set_major_formatter(FuncFormatter(lambda value, _: self.tick(value)))
 
     def tick(self, value: float) -> str:
         return self.words.localised(
-            f"{value:z.10g}" if 1e-4 <= abs(value) < 1e6 else f"{value:z.3g}"
+            f"{value:z.10g}" if 1e-4 <= abs(value) < 1e7 else f"{value:z.3g}"
         )
 
     def plot(self, x_title: str, y_title: str, axes: Axes | None = None) -> Axes:

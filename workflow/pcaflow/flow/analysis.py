@@ -45,6 +45,14 @@ class Analysis:
         self.steps = Steps(self.receipts, self.folder)
         self.variants = {name: self._variant(config, name) for name in settings.analyses or {}}
 
+    @property
+    def rule_prefixes(self) -> dict[str, str]:
+        """A rule's name must be an identifier, and a folder's need not be."""
+        numbered = enumerate(self.variants, 1)
+        return {
+            name: f"{name}_" if name.isidentifier() else f"analysis_{i}_" for i, name in numbered
+        }
+
     def _variant(self, config: Mapping[str, Any], name: str) -> dict[str, Any]:
         """The whole configuration of one of `analyses`."""
         every = self.settings.analyses or {}
@@ -88,9 +96,9 @@ class Analysis:
         if is_current(files.eigenpairs) and os.path.exists(files.eigenpairs):
             preflight.check_against_fit(Path(files.eigenpairs), self.settings)
 
-    def finish(self) -> None:
-        """Leave the folder whole after any target: nothing stale, and the provenance true."""
-        self.folder.sweep()
+    def finish(self) -> list[str]:
+        """Leave nothing stale after any target, and the provenance true. Gives what was removed."""
+        removed = self.folder.sweep()
         self.receipts.save_hashes()
         files = self.files
         if (
@@ -104,3 +112,8 @@ class Analysis:
                 {"provenance": files.provenance},
                 self.uses(*ALL_SETTINGS)(None),
             )
+        return [
+            name
+            for name in removed
+            if not os.path.exists(files.path(name)) or name in ("figures", "interpretation")
+        ]

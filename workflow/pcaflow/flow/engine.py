@@ -9,15 +9,19 @@ Snakemake has no public way to do these:
 
 import logging
 import os
+import re
+import signal
 import sys
 from collections.abc import Mapping
+from functools import partial
+from threading import current_thread, main_thread
 from typing import Any, NoReturn
 
 from snakemake.exceptions import CliException, SpawnedJobError, WorkflowError
 from snakemake.io import ancient
 
-from pcaflow import process
-from pcaflow.errors import InputError
+from pcaflow import process, progress
+from pcaflow.errors import InputError, nearest, quoted
 from pcaflow.figures import painter
 from pcaflow.flow import resources
 from pcaflow.flow.analysis import Analysis
@@ -69,7 +73,7 @@ def load(workflow: Any, config: Mapping[str, Any]) -> Analysis:
         analysis = hooks.plan.add(Analysis(config))
     except InputError as fault:
         _stop(str(fault))
-    analysis.steps.failure = hooks.failure
+    analysis.steps.failure = partial(hooks.failure, analysis)
     return analysis
 
 
@@ -110,10 +114,10 @@ class _Hooks:
     def is_made_by_a_rule(self, file: str) -> bool:
         return any(rule.is_producer(file) for rule in self._other_rules)
 
-    def failure(self, fault: InputError) -> BaseException:
+    def failure(self, analysis: Analysis, fault: InputError) -> BaseException:
         if not self._workflow.is_main_process:
             return _Message(str(fault))
-        self._faults.append(str(fault))  # shown last, where it is seen
+        self._faults.append(self.plan.worded(analysis, fault))  # shown last, where it is seen
         return _Silent()
 
     def execute(self, **options: Any) -> Any:
@@ -125,6 +129,11 @@ class _Hooks:
         workflow.execution_settings.use_threads = True
         if executor.local_exec:
             workflow.scheduling_settings.max_jobs_per_timespan = None  # its timer idles at exit
+        if (
+            signal.getsignal(signal.SIGINT) is signal.default_int_handler
+            and current_thread() is main_thread()
+        ):
+            signal.signal(signal.SIGINT, progress.interrupt)  # Snakemake waits for running jobs
         try:
             result = self._execute(**options)
             if self.plan.writes:
@@ -158,9 +167,39 @@ class _Hooks:
         try:
             for analysis in self.plan.analyses.values():
                 analysis.check_files(self.is_made_by_a_rule)
+                if analysis.folder.in_the_way(analysis.files.sharded):
+                    workflow.iocache.deactivate()  # it would list a file as a folder
+            self._widen_targets()
             self._build_dag()
         except InputError as fault:
             _stop(str(fault))
+
+    def _widen_targets(self) -> None:
+        """A rule or a file as a target means that of every analysis, and of every shard."""
+        workflow, dag = self._workflow, self._workflow.dag
+        by_name = {rule.name: rule for rule in workflow.rules}
+        for top in self.plan.analyses.values():
+            for rules in (dag.targetrules, dag.forcerules) if top.variants else ():
+                for rule in [
+                    one for one in rules if self._owners.get(one) is top and one.name != "report"
+                ]:
+                    rules.remove(rule)
+                    names = (prefix + rule.name for prefix in top.rule_prefixes.values())
+                    rules.update(by_name[name] for name in names if name in by_name)
+        for rule in [one for one in dag.targetrules if one in self._owners and one.has_wildcards()]:
+            dag.targetrules.remove(rule)
+            dag.targetfiles.update(self._owners[rule].files.every(str(rule.output[0])))
+        for file in list(dag.targetfiles):
+            dag.targetfiles.remove(file)
+            parts = [
+                part for one in self.plan.analyses.values() for part in one.files.parts_of(file)
+            ]
+            dag.targetfiles.update(parts or [file])
+            dag.forcefiles.update(parts if file in dag.forcefiles else ())
+            if re.fullmatch(r"\w+", file) and not (
+                os.path.exists(file) or self.is_made_by_a_rule(file)
+            ):
+                raise InputError(f"There is no rule {quoted(file)}. {nearest(file, by_name)}")
 
     def _declare(self, rule: Any, analysis: Analysis) -> None:
         workflow, given = self._workflow, self._workflow.resource_settings
@@ -188,6 +227,10 @@ class _Hooks:
             if job in self._seen_jobs or (analysis := self._owners.get(job.rule)) is None:
                 continue
             self._seen_jobs.add(job)
+            if analysis.variants and job.rule.name != "report":
+                raise InputError(
+                    "With `analyses`, each result is in its analysis's folder. Ask for it there."
+                )
             self.plan.reach(analysis)
             outputs = list(map(str, job.output))
             planned.setdefault(analysis, []).extend([*outputs, *map(str, job.log)])
@@ -200,5 +243,4 @@ class _Hooks:
         jobs = [job for job in self._workflow.dag.needrun_jobs() if job.rule in self._owners]
         if self.plan.writes and any(job.output.get("figures") for job in jobs):
             painter.start_helper()
-        if self.plan.start(self._owners[job.rule] for job in jobs):
-            self._workflow.iocache.clear()
+        self.plan.start(self._owners[job.rule] for job in jobs)

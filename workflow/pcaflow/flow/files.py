@@ -33,7 +33,19 @@ class Files:
         """All the parts of a file."""
         if isinstance(file, list):
             return file
+        if "{table}" in file:
+            return [file.replace("{table}", key_of(table)) for table in self.tables]
         return [file.replace(SHARD, shard) for shard in self._shards] if SHARD in file else [file]
+
+    def parts_of(self, folder: str) -> list[str]:
+        """The parts of a row-wise artifact, given its usual path. None for any other path."""
+        pattern = (
+            getattr(self, name)
+            if (name := os.path.splitext(os.path.basename(folder))[0]) in ARTIFACTS
+            else ""
+        )
+        is_folder = SHARD in pattern and os.path.dirname(pattern) == os.path.normpath(folder)
+        return self.every(pattern) if is_folder else []
 
     def named(self, *names: str) -> dict[str, File]:
         """Whole artifacts by name, less those that the settings do not ask for."""

@@ -29,18 +29,31 @@ def _named_like_ours(folder: Path) -> Iterator[Path]:
                 yield path
 
 
+def _is_signed(parquet: Path) -> bool:
+    with parquet.open("rb") as file:
+        file.seek(-8, os.SEEK_END)
+        file.seek(-8 - int.from_bytes(file.read(4), "little"), os.SEEK_END)
+        return b"format_version" in file.read()
+
+
 def _is_copy_of_ours(folder: Path) -> bool:
-    """`cp results/* elsewhere` leaves the receipts behind, but not the provenance."""
+    """`cp results/* elsewhere` leaves the receipts behind, but not the files' own marks."""
     try:
-        return bool(json.loads((folder / "provenance.json").read_bytes())["program"] == "pcaflow")
+        program = json.loads((folder / "provenance.json").read_bytes())["program"]
+        tables = [path for path in _named_like_ours(folder) if path.suffix == ".parquet"]
+        return (
+            program == "pcaflow"
+            and bool(stored_parts(folder, "data"))
+            and all(map(_is_signed, tables))
+        )
     except (OSError, ValueError, KeyError, TypeError):
         return False
 
 
 def _not_ours(path: Path | str) -> InputError:
     return InputError(
-        f"{path} was not written by pcaflow, and a run would replace it. Move it, or set "
-        "`output` to another folder."
+        f"{path} was not written by pcaflow, or was edited since, and a run would replace it. "
+        "Move it, or set `output` to another folder."
     )
 
 
@@ -102,36 +115,47 @@ class Folder:
             for path in _named_like_ours(self.path):
                 self._receipts.claim(path)
 
-    def make_way(self, sharded: bool) -> bool:
-        """Remove plain files that are to become folders of parts, or the reverse, if any."""
-        in_the_way = [
+    def in_the_way(self, sharded: bool) -> list[Path]:
+        """Plain files that are to become folders of parts, or the reverse."""
+        return [
             part
             for name, artifact in ARTIFACTS.items()
             if artifact.by_row and (self.path / artifact.file).is_dir() != sharded
             for part in stored_parts(self.path, name)
         ]
-        self._remove(in_the_way)
-        return bool(in_the_way)
 
     def drop_audit(self) -> None:
         if is_our_audit(path := self.path / AUDIT_REPORT):
             path.unlink(missing_ok=True)
 
-    def sweep(self) -> None:
+    def sweep(self) -> list[str]:
         """Remove our files that the present input, settings and code would not give."""
         self._receipts.forget()
-        self._remove(
+        return self.remove(
             [file for file in self._receipts.files() if not self._receipts.is_current(file)]
         )
 
-    def _remove(self, files: list[Path]) -> None:
+    def edited(self) -> list[str]:
+        """Stored steps that someone changed. They stay, because the next step is to use them."""
+        stored = (part for name in ARTIFACTS for part in stored_parts(self.path, name)[:1])
+        return [
+            str(part)
+            for part in stored
+            if part.suffix == ".parquet" and self._receipts.was_edited(part)
+        ]
+
+    def remove(self, files: list[Path]) -> list[str]:
+        """Gives the names of the results that went."""
+        removed: list[str] = []
         for file in filter(self._receipts.is_ours, files):
             with suppress(FileNotFoundError, NotADirectoryError):
                 draft_of(file).unlink()
             if file.is_file():
                 file.unlink()
                 self.drop_audit()
+                removed += {Path(os.path.relpath(file, self.path)).parts[0]} - {PRIVATE}
             self._receipts.release(file)
             if file.parent != self.path:
                 with suppress(OSError):
                     os.rmdir(file.parent)
+        return sorted(set(removed))

@@ -8,15 +8,18 @@ A file with no receipt is not ours. One with an empty receipt is ours, and unfin
 import hashlib
 import json
 import os
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from pcaflow.artifacts import PRIVATE
+from pcaflow.artifacts import ARTIFACTS, PRIVATE
 from pcaflow.flow import inputs
 from pcaflow.flow.versions import code_hash
 from pcaflow.provenance import sha256
 from pcaflow.store.files import write_text
+
+_FINGERPRINTED_BYTES = 2**20
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -24,6 +27,14 @@ def _read(path: Path) -> dict[str, Any]:
         return dict(json.loads(path.read_bytes()))
     except (OSError, ValueError):
         return {}
+
+
+def _fingerprint(file: str | Path) -> list[int]:
+    """Enough to tell that a file was edited or replaced, without reading a large one."""
+    with open(file, "rb") as content:
+        size = os.fstat(content.fileno()).st_size
+        content.seek(max(0, size - _FINGERPRINTED_BYTES))
+        return [size, zlib.crc32(content.read())]
 
 
 class Receipts:
@@ -56,7 +67,14 @@ class Receipts:
         return file in self._tables
 
     def is_ours(self, file: str | Path) -> bool:
-        return self._path(self._name(file)).exists()
+        """A figure, report or page that someone has edited has become theirs."""
+        if not self._path(self._name(file)).exists():
+            return False
+        return str(file).endswith((".parquet", ".json", ".npz")) or not self.was_edited(file)
+
+    def was_edited(self, file: str | Path) -> bool:
+        recorded = _read(self._path(self._name(file))).get("fingerprint")
+        return recorded is not None and os.path.isfile(file) and recorded != _fingerprint(file)
 
     def files(self) -> Iterator[Path]:
         for path in self._root.glob("*.json"):
@@ -80,8 +98,9 @@ class Receipts:
             "files": {name: _read(self._path(name)).get("token") for name in stored},
         }
         token = hashlib.sha256(json.dumps(receipt, default=str).encode()).hexdigest()
-        text = json.dumps(receipt | {"token": token}, default=str)
         for file in outputs:
+            own = {"token": token, "fingerprint": _fingerprint(file)}
+            text = json.dumps(receipt | own, default=str)
             write_text(self._path(self._name(file)), text)
         self.save_hashes()
 
@@ -93,6 +112,9 @@ class Receipts:
             known = {"signature": now, "sha256": sha256(file), "unsaved": True}
         self._hashes[file] = known
         return known.get("sha256")
+
+    def identity(self, file: str) -> dict[str, Any]:
+        return {"sha256": self.content_hash(file), "bytes": self._hashes[file]["signature"][0]}
 
     def _hash_path(self, file: str) -> Path:
         return self.folder / PRIVATE / "tables" / f"{inputs.key_of(file)}.json"
@@ -123,7 +145,9 @@ class Receipts:
     def _token(self, name: str) -> str | None:
         if name not in self._tokens:
             receipt = _read(self._path(name))
-            self._tokens[name] = receipt["token"] if self._holds(receipt) else None
+            # Under `analyses`, the top folder keeps nothing but the index.
+            asked = not self._nested or name == ARTIFACTS["index"].file
+            self._tokens[name] = receipt["token"] if asked and self._holds(receipt) else None
         return self._tokens[name]
 
     def _value(self, key: str) -> Any:

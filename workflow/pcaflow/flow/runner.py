@@ -126,7 +126,7 @@ class Steps:
         if "settings" in parameters:
             arguments["settings"] = SimpleNamespace(**settings)
         tables = [file for file in _flat(read) if self._receipts.is_table(file)]
-        before = [inputs.signature(file) for file in tables]
+        before = {file: inputs.signature(file) for file in tables if os.path.exists(file)}
 
         with (
             machine_faults(self._folder.path),
@@ -141,16 +141,15 @@ class Steps:
             self._folder.drop_audit()
             for file in _flat(written):
                 self._receipts.claim(file)
-            hashing = pool.submit(
-                lambda: {file: self._receipts.content_hash(file) for file in tables}
-            )
-            if process.cores() == 1 or "hashes" in parameters:
+            hashing = pool.submit(lambda: {file: self._receipts.identity(file) for file in tables})
+            if process.cores() == 1 or "identities" in parameters:
                 hashing.result()
             function(
-                **arguments, **({"hashes": hashing.result()} if "hashes" in parameters else {})
+                **arguments,
+                **({"identities": hashing.result()} if "identities" in parameters else {}),
             )
             hashing.result()
-            for file, signature in zip(tables, before, strict=True):
+            for file, signature in before.items():
                 if inputs.signature(file) != signature:
                     raise InputError(f"{file} changed while it was being read. Run again.")
             self._receipts.record(_flat(written), _flat(read), settings)

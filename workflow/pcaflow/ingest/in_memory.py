@@ -152,6 +152,7 @@ def _as_it_stands(rows: Any, settings: Settings) -> Ingested | None:
 
 
 def ingest(rows: Any, settings: Settings) -> Ingested:
+    rows = rows.collect() if isinstance(rows, pl.LazyFrame) else rows
     with np.errstate(all="ignore"):
         if clean := _as_it_stands(rows, settings):
             return clean
@@ -205,6 +206,7 @@ def ingest(rows: Any, settings: Settings) -> Ingested:
 
 def new_rows(rows: Any, names: list[str], all_columns: list[str], settings: Settings) -> Matrix:
     """The columns `names`: by name from a frame, by position from anything else."""
+    rows = rows.collect() if isinstance(rows, pl.LazyFrame) else rows
     if _is_frame(rows) and (_names(rows) != names or _plain_numbers(rows) is None):
         own = changed(settings, variables_in="columns", id=None)
         return np.concatenate(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pcaflow.errors import InputError, quoted
+from pcaflow.errors import InputError
 from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.roles import (
     BY_NUMBERS,
@@ -15,6 +15,7 @@ from pcaflow.ingest.roles import (
     Column,
 )
 from pcaflow.reading.cells import mostly_numbers
+from pcaflow.reading.table import stray_cell
 
 _FROM_CELLS = (BY_NUMBERS, BY_TEXT, NOT_CHOSEN)
 
@@ -51,34 +52,24 @@ def text_columns(shards: Sequence[Parsed]) -> list[str]:
         ):
             as_text.append(name)
         elif has_stray:
-            raise _stray_cell(shards, column)
+            raise _first_stray(shards, column)
         elif column.reason == BY_TEXT:  # typed as text by its source
             as_text.append(name)
     return as_text
 
 
-def _stray_cell(shards: Sequence[Parsed], column: Column) -> InputError:
+def _first_stray(shards: Sequence[Parsed], column: Column) -> InputError:
     shard, (line, cell) = next(
         (shard, stray)
         for shard in shards
         if (stray := shard.strays[_positions(shard)[column.name]])
     )
-    remedy = "Correct it, add it to `na_values` if it means missing, or "
-    if cell.strip() == column.name:
-        remedy = "It repeats the header: delete that line, or "
+    otherwise = "list the column under `labels` or `exclude`"
+    if column.reason not in _FROM_CELLS:
+        otherwise = f"choose another column: this one is {column.reason}"
     elif shard.facts.get("header_line", 0) is None and line == 1:
-        remedy = (
-            "If this line holds the column names, set `header: true`. Otherwise correct it, or "
-        )
-    last = (
-        "list the column under `labels` or `exclude`."
-        if column.reason in _FROM_CELLS
-        else f"choose another column: this one is {column.reason}."
-    )
-    return InputError(
-        f"{shard.file}, {shard.place} {line}, column {quoted(column.name)}: {quoted(cell)} is not "
-        f"a number as the column writes them. {remedy}{last}"
-    )
+        otherwise = "set `header: true` if this line holds the names"
+    return stray_cell(shard.file, shard.place, line, column.name, cell, otherwise)
 
 
 def was_misread(shard: Parsed, as_text: list[str]) -> bool:
@@ -93,3 +84,12 @@ def was_misread(shard: Parsed, as_text: list[str]) -> bool:
 def empty_columns(shards: Sequence[Parsed], names: list[str]) -> list[str]:
     filled = _totals(shards, names)[0].sum(axis=1)
     return [name for name, count in zip(names, filled, strict=True) if not count]
+
+
+def partly_numeric(shards: Sequence[Parsed], names: list[str]) -> list[str]:
+    """The text columns in which at least one cell in five is a number."""
+    counts, coded = _totals(shards, names)
+    many = (counts[:, 0] > 0) & (5 * counts[:, 0] >= counts.sum(axis=1)) & (counts[:, 2] > 0)
+    return [
+        name for name, is_many in zip(names, many, strict=True) if is_many and name not in coded
+    ]

@@ -49,11 +49,14 @@ def build(
         [name for a in accounts for name in a.supplementary], shards[0].file, "supplementary_rows"
     )
     incomplete = [row for account in accounts for row in account.incomplete][:LISTED]
+    weight = sum(account.weight for account in accounts)
     labels, found = [], list(survey.notices)
     for name in accounts[0].groups:
         groups = reduce(merged_groups, (account.groups[name] for account in accounts))
         labels.append({"name": name, "groups": groups and dict(sorted(groups.items()))})
         found += notices.about_label(name, sorted(groups or ()))
+    if totals := {name for account in accounts for name in account.named_as_totals}:
+        found.append({"kind": "total_row", "names": sorted(totals)})
     return {
         "inputs": [
             {"file": shard.file, "rows": shard.rows, "place": shard.place, **shard.facts}
@@ -65,7 +68,9 @@ def build(
             "active": survey.active_rows,
             "supplementary": survey.usable_rows - survey.active_rows,
             "dropped": survey.rows_before[-1] - survey.usable_rows,
-            "weight": sum(account.weight for account in accounts),
+            "weight": weight,
+            # Kish's count: unequal weights make a table as noisy as one of so many rows.
+            "effective": round(weight**2 / sum(account.weight_squares for account in accounts), 6),
             "filled": sum(account.filled_rows for account in accounts),
             "filled_cells": sum(account.filled_cells for account in accounts),
         },

@@ -9,7 +9,7 @@ from pcaflow.errors import InputError, nearest, quoted
 from pcaflow.ingest.parse import likely_id, row_names, upright
 from pcaflow.ingest.roles import Role, plan_columns
 from pcaflow.reading.names import Matcher
-from pcaflow.reading.table import Reading, Table
+from pcaflow.reading.table import Reading, Table, stray_cell
 from pcaflow.settings import Settings, changed
 from pcaflow.store.matrices import Rows
 
@@ -43,10 +43,7 @@ def matched_rows(
     for block in table.blocks(reading):
         for j in reading.strays.keys() & numbers.keys():
             line, cell = reading.strays[j][0]
-            raise InputError(
-                f"{table.file}, {table.place} {line}, column {quoted(table.names[j])}: "
-                f"{quoted(cell)} is not a number. Correct it, or leave the cell empty."
-            )
+            raise stray_cell(table.file, table.place, line, table.names[j], cell, "remove the row")
         if not before:
             id_at = likely_id(block, texts, columns, own)
         cells = None if id_at is None else block.texts[texts.index(id_at)]

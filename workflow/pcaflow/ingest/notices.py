@@ -9,14 +9,14 @@ import numpy as np
 
 from pcaflow.ingest.roles import Column
 from pcaflow.ingest.spread import Spread
-from pcaflow.reading.names import positions_along_axis
+from pcaflow.reading.names import header_number, is_total, positions_along_axis
 from pcaflow.settings import Settings
 
 _CODE_NAME = re.compile(
     r"(?i)(?<![a-z])(year|ann[ée]e|yr|month|code|class|classe|group|groupe|type|label|target|batch|"
     r"category|cluster|zip|index|replicate|rep|plate|sex|gender|no\.?|nr)$"
 )
-_MANY_GENES = 100
+_MANY_GENES, _FEW_NUMBERED = 100, 12
 
 
 def _codes(columns: list[Column], spread: Spread, rows: int) -> list[str]:
@@ -65,6 +65,13 @@ def about_columns(
         notices.append({"kind": recipe})
     if recipe != "counts" and (codes := _codes(columns, spread, rows)):
         notices.append({"kind": "code", "names": codes})
+    if len(columns) <= 1000 and (
+        totals := [column.name for column in columns if is_total(column.name)]
+    ):
+        notices.append({"kind": "total_column", "names": totals})
+    names = [column.name for column in columns[:_FEW_NUMBERED]]
+    if len(columns) < _FEW_NUMBERED and all(header_number(name) is not None for name in names):
+        notices.append({"kind": "numeric_header", "names": names})
     return notices
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from pcaflow.errors import InputError, listed, quoted
-from pcaflow.reading.cells import Format, Kind, as_labels, classify, to_numbers
+from pcaflow.reading.cells import as_labels, to_numbers
 from pcaflow.reading.names import Matcher, is_id_like
 from pcaflow.reading.opening import open_table
-from pcaflow.reading.table import Reading, Table
+from pcaflow.reading.table import Reading, Table, stray_cell
 from pcaflow.settings import Settings, changed
 
 
@@ -35,7 +35,12 @@ def without_sheet_columns(settings: Settings, table: Table) -> Settings:
 
 class SampleSheet:
     def __init__(
-        self, path: Path, settings: Settings, id_name: str | None, taken: list[str]
+        self,
+        path: Path,
+        settings: Settings,
+        id_name: str | None,
+        some_ids: list[str],
+        taken: list[str],
     ) -> None:
         """`taken` holds the table's own column names, which the sheet's must not hide."""
         table = _open(path, settings)
@@ -44,9 +49,12 @@ class SampleSheet:
         cells = [pl.concat([block.texts[j] for block in blocks]) for j in every]
         lines = np.concatenate([block.lines for block in blocks])
         match = Matcher(table.names, table.file)
-        key = (
-            match.exact(id_name or "\0") or [j for j in every if is_id_like(table.names[j])] or [0]
-        )[0]
+
+        def merit_as_key(j: int) -> tuple[bool, int, bool]:
+            shared = cells[j].filter(cells[j].is_in(some_ids)).n_unique()
+            return table.names[j] == id_name and shared > 0, shared, is_id_like(table.names[j])
+
+        key = max(every, key=merit_as_key)
         self.file, self.key_name, self.ids = table.file, table.names[key], cells[key].fill_null("")
         if len(
             repeated := np.flatnonzero((self.ids.is_duplicated() & (self.ids != "")).to_numpy())
@@ -68,8 +76,20 @@ class SampleSheet:
                 while name in used:
                     name += " (sheet)"
                 used.add(name)
-                numeric = j not in as_text and not is_id_like(table.names[j])
-                self.columns.append(_typed(cells[j], style, numeric, settings).alias(name))
+                if j in as_text or is_id_like(table.names[j]) or not style.numeric or style.doubt:
+                    self.columns.append(as_labels(cells[j], settings.na_values).alias(name))
+                    continue
+                values, stray = to_numbers(cells[j], style, settings.na_values or ())
+                for row in np.flatnonzero(stray)[:1].tolist():
+                    raise stray_cell(
+                        table.file,
+                        table.place,
+                        lines[row],
+                        table.names[j],
+                        cells[j][row],
+                        "list the column under `labels`",
+                    )
+                self.columns.append(pl.Series(name, values, nan_to_null=True))
 
     def rows_for(self, ids: pl.Series) -> tuple[list[pl.Series], pl.Series]:
         """The sheet's columns in the order of `ids`, and which ids it has."""
@@ -87,12 +107,3 @@ class SampleSheet:
             f"has {listed(self.ids, 3)}, and the table has {listed(table_ids, 3)}. "
             "Spell them alike."
         )
-
-
-def _typed(cells: pl.Series, style: Format, may_be_numeric: bool, settings: Settings) -> pl.Series:
-    na_values = settings.na_values or ()
-    values, stray = to_numbers(cells, style, na_values)
-    is_code = (classify(cells) == Kind.CODE).any() and style.whole
-    if may_be_numeric and not (stray.any() or is_code or style.doubt):
-        return pl.Series(values, nan_to_null=True)
-    return as_labels(cells, settings.na_values)

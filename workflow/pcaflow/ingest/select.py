@@ -24,6 +24,7 @@ from pcaflow.store.tables import unused_name
 LISTED = 1000
 # A label with more groups than this names rows more than it groups them.
 MOST_GROUPS = 200
+_TOTALS = ["Total", "TOTAL", "total", "Grand Total", "Subtotal", "Sum", "Mean", "Average"]
 
 
 class Selection(NamedTuple):
@@ -39,9 +40,11 @@ class Account:
 
     incomplete: list[dict[str, Any]] = field(default_factory=list)
     weight: float = 0.0
+    weight_squares: float = 0.0
     filled_rows: int = 0
     filled_cells: int = 0
     groups: dict[str, dict[str, int] | None] = field(default_factory=dict)
+    named_as_totals: list[str] = field(default_factory=list)
     supplementary: list[str] = field(default_factory=list)
     not_in_sheet: list[str] = field(default_factory=list)
     not_in_sheet_count: int = 0
@@ -103,6 +106,7 @@ class Selector:
                     numbers = numbers.T[:, kept].T
                 data = Rows(ids, numbers.T[self._active].T)
             self._before += len(rows)
+            self.account.named_as_totals += ids.filter(ids.is_in(_TOTALS)).unique().sort().to_list()
             yield Selection(data, self._label_table(ids, side), rows, self._weights(ids, side))
 
     def _text(self, side: pl.DataFrame, name: str) -> pl.Series:
@@ -183,4 +187,5 @@ class Selector:
                 )
         weights = np.where(supplementary, 0.0, weights)
         self.account.weight += float(weights.sum())
+        self.account.weight_squares += float(weights @ weights)
         return pl.DataFrame({"id": ids, "weight": weights})

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pcaflow.errors import InputError
+from pcaflow.errors import InputError, listed, quoted
 from pcaflow.ingest import kinds, notices, refusals
 from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.roles import (
@@ -37,6 +37,7 @@ class Survey:
     usable_rows: int
     active_rows: int
     notices: list[dict[str, Any]]
+    some_ids: list[str]  # by which a sample sheet's key is found
 
     def named(self, *roles: Role) -> list[str]:
         return [column["name"] for column in self.columns if column["role"] in roles]
@@ -97,6 +98,10 @@ def survey(
 ) -> Survey:
     """`names_rows` tells whether a text column's values differ. `shards` is updated in place."""
     file = shards[0].file + (f" and {len(shards) - 1:,} more" if len(shards) > 1 else "")
+    if others := shards[0].facts.get("other_sheets"):
+        file += (
+            f" (its sheet {quoted(shards[0].facts['sheet'])}; `sheet` can choose {listed(others)})"
+        )
     refusals.check_same_columns(shards)
     rows_before = [0, *accumulate(shard.rows for shard in shards)]
     if not (rows := rows_before[-1]):
@@ -133,10 +138,20 @@ def survey(
     found = notices.about_columns(
         [columns[checked[j]] for j in active], spread.take(active), rows, settings
     )
+    if mixed := kinds.partly_numeric(shards, [name for name in as_text if name != id_name]):
+        found.append({"kind": "mixed", "names": mixed})
     entries = [
         _entry(j, column if column.role == Role.EXCLUDED else columns[column.name])
         for j, column in enumerate(shards[0].columns, 1)
     ]
     return Survey(
-        entries, id_name, checked, as_text, rows_before, spread.usable, spread.active, found
+        entries,
+        id_name,
+        checked,
+        as_text,
+        rows_before,
+        spread.usable,
+        spread.active,
+        found,
+        some_ids()[:1000] if settings.sample_sheet else [],
     )

@@ -7,11 +7,10 @@ import numpy as np
 import polars as pl
 
 from pcaflow import limits
-from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.roles import Role, id_candidates, plan_columns
 from pcaflow.reading.delimited import Delimited
-from pcaflow.reading.names import Matcher
-from pcaflow.reading.table import Reading, Table
+from pcaflow.reading.names import Matcher, is_heading
+from pcaflow.reading.table import Reading, Table, stray_cell
 from pcaflow.reading.text import PADDING
 from pcaflow.reading.typed import Arrays
 from pcaflow.settings import Settings
@@ -20,7 +19,24 @@ _COPIES_IN_MEMORY = 4
 # The samples' names come from the header, so their column has no name of its own.
 _SAMPLES = ""
 # Numeric columns that counting programs write beside the samples.
-_ANNOTATION = re.compile(r"(?i)chr|start|end|strand|width|(gene|transcript|effective)?[_. ]?length")
+_ANNOTATION = re.compile(
+    r"(?i)chr|start|end|strand|width|(gene|transcript|effective)?[_. ]?length|entrez.*"
+)
+# Rows in which counting programs sum up the reads that they gave to no gene.
+_COUNTERS = re.compile(r"__[a-z_]+Qual|__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)")
+
+
+def _numbers_name_the_rows(table: Table) -> bool:
+    """Whether a numeric first column holds wavelengths or gene numbers, and no sample."""
+    if is_heading(table.names[0]) or table.names[0].lower().startswith("entrez"):
+        return True
+    rows = table.layout.sample if isinstance(table, Delimited) else []
+    cells = pl.Series([row.cells[0].replace(",", ".") for row in rows], dtype=pl.String)
+    values = cells.cast(pl.Float64, strict=False).to_numpy()
+    steps = np.diff(values)
+    in_order = len(values) >= 8 and ((steps > 0).all() or (steps < 0).all())
+    # Counts repeat, and ids do not.
+    return bool(in_order or (len(set(values)) == len(values) >= 200 and (values % 1 == 0).all()))
 
 
 class Transposed(Arrays):
@@ -33,7 +49,11 @@ class Transposed(Arrays):
         upright = Settings(id=settings.id, exclude=excluded, labels=annotations)
         columns = plan_columns(table, upright, {}, ())
         names_at = next(map(columns.index, id_candidates(columns, upright)), None)
-        samples = {j: c.style for j, c in enumerate(columns) if c.role == Role.ACTIVE}
+        if names_at is None and settings.id is None and _numbers_name_the_rows(table):
+            names_at = 0
+        samples = {
+            j: c.style for j, c in enumerate(columns) if c.role == Role.ACTIVE and j != names_at
+        }
         cells = table.estimated_rows() * len(samples)
         limits.check_memory(
             f"Turning {table.file}", 8 * cells * _COPIES_IN_MEMORY, "Keep fewer rows."
@@ -44,10 +64,13 @@ class Transposed(Arrays):
         for j in samples:
             if reading.strays.get(j):
                 line, cell = reading.strays[j][0]
-                raise InputError(
-                    f"{table.file}, {table.place} {line}, column {quoted(table.names[j])}: "
-                    f"{quoted(cell)} is not a number. Correct it, add it to `na_values` if it "
-                    "means missing, or `exclude` the column if it is not a sample."
+                raise stray_cell(
+                    table.file,
+                    table.place,
+                    line,
+                    table.names[j],
+                    cell,
+                    "`exclude` the column if it is not a sample",
                 )
         self.variable_lines = np.concatenate([block.lines for block in blocks])
         limits.check_columns(f"{table.file}, turned,", len(self.variable_lines))
@@ -80,7 +103,7 @@ class Transposed(Arrays):
         # A name in `exclude` may be a column of the file, a variable, or both.
         variables = Matcher(self.names, table.file)
         kept = (name for name in settings.exclude if name not in excluded or variables.find(name))
-        self.exclude = tuple(kept)
+        self.exclude = (*kept, *filter(_COUNTERS.fullmatch, names))
 
     def facts(self) -> dict[str, Any]:
         return self._facts

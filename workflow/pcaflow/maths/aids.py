@@ -55,7 +55,7 @@ def eta2(weights: Vector, sums: Matrix, squares: Matrix) -> Vector:
     return np.minimum(ratio(between, squares.sum(axis=0) - weights.sum() * mean**2), 1)
 
 
-def p_value(explained: Vector, parameters: int, rows: int) -> Vector:
+def p_value(explained: Vector, parameters: int, rows: float) -> Vector:
     """The F test of η² over `parameters` groups, or of r² with 2."""
     from scipy.special import betainc
 

@@ -1,6 +1,6 @@
 """Everything between the table as read and the table as analysed, fitted once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from pcaflow.arrays import Blocks, Indices, Matrix, Vector, Weights
 from pcaflow.errors import InputError
-from pcaflow.maths import method
+from pcaflow.maths import eigen, method, retention
 from pcaflow.maths.impute import Filler, fit_filler
 from pcaflow.maths.transforms import OutsideDomain, Transform, fit_median_ratio
 
@@ -22,6 +22,7 @@ class Preparation:
     varying: Indices  # the columns that are not constant once transformed
     filler: Filler | None  # of the varying columns
     top: Indices  # of the varying columns
+    structure: bool = True  # False if only the imputation would correlate the variables
 
     @property
     def kept(self) -> Indices:
@@ -101,6 +102,15 @@ class _KnownValues:
         self.means, self.weight = self.means + step * share, self.weight + weight
 
 
+def _has_structure_unfilled(centered: Iterable[tuple[Matrix, Weights]]) -> bool:
+    """With each gap at its column's mean, which adds no correlation."""
+    corners = ((np.nan_to_num(method.active(x, w)[0][:, :500]), None) for x, w in centered)
+    products = method.summed(method.sum_products, corners)
+    sizes = np.sqrt(np.diag(products.total))
+    pairs = eigen.from_correlation(r := products.total / sizes / sizes[:, None], products.rows)
+    return retention.has_structure(r, pairs.loadings()[:, 0], products.rows)
+
+
 def fit_preparation(
     blocks: Blocks,
     transform: Sequence[str | Mapping[str, dict[str, int]]],
@@ -124,7 +134,7 @@ def fit_preparation(
         raise InputError("Every column is constant after `transform`. Change that setting.")
     means, squares = known.means[varying], known.squares[varying]
 
-    filler = Filler.of_means(means) if known.has_gaps else None
+    filler, structure = Filler.of_means(means) if known.has_gaps else None, True
     if known.has_gaps and imputed_from:
 
         def streamed() -> Iterator[tuple[Matrix, Weights]]:
@@ -132,6 +142,7 @@ def fit_preparation(
 
         held = list(streamed()) if known.rows * len(varying) <= _HELD_CELLS else None
         spreads = np.sqrt(squares / known.weight[varying])
+        structure = _has_structure_unfilled(held or streamed())
         filler = fit_filler(
             lambda: held or streamed(), means, spreads, known.rows, imputed_from, scale
         )
@@ -140,4 +151,4 @@ def fit_preparation(
             squares = _KnownValues((filled(x), weights) for x, weights in blocks()).squares
 
     top = np.sort(np.argsort(-squares, kind="stable")[:top_variables])
-    return Preparation(tuple(transforms), varying, filler, top)
+    return Preparation(tuple(transforms), varying, filler, top, structure)

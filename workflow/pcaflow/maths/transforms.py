@@ -61,13 +61,20 @@ def _refuse_negative_counts(x: Matrix) -> None:
 
 def _median_ratio(x: Matrix, reference: list[int], mean_logs: list[float]) -> Matrix:
     _refuse_negative_counts(x)
-    counts = np.ascontiguousarray(x[:, reference])
-    counted = counts > 0  # always so for fitted rows; a new row's zeros give no ratio
+    logs = np.empty((len(x), len(reference)))
+    # Turning columns into rows is several times faster in strips that fit the cache.
+    for start in range(0, len(reference), 256):
+        strip = slice(start, start + 256)
+        with np.errstate(divide="ignore"):
+            logs[:, strip] = np.log(x[:, reference[strip]]) - mean_logs[strip]
+    counted = np.isfinite(logs)  # always so for fitted rows; a new row's zeros give no ratio
     _refuse_rows(counted.sum(axis=1) == 0, "`median_ratio` finds no count to size it by. Remove it")
-    ratios = np.log(counts, out=np.full_like(counts, np.nan), where=counted)
-    ratios -= mean_logs
-    median = np.median if counted.all() else np.nanmedian
-    return np.asarray(x / np.exp(median(ratios, axis=1, overwrite_input=True))[:, None])
+    middles = (
+        [np.median(row[known]) for row, known in zip(logs, counted, strict=True)]
+        if not counted.all()
+        else np.median(logs, axis=1, overwrite_input=True)
+    )
+    return np.asarray(x / np.exp(middles)[:, None])
 
 
 def fit_median_ratio(blocks: Iterable[tuple[Matrix, Weights]]) -> Transform:

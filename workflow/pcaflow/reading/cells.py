@@ -15,7 +15,8 @@ from pcaflow.reading.text import PADDING
 USUAL_MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?", ".", "..", "-", "#N/A")
 # As labels these could be real ("None", "Na"). Among numbers they cannot.
 _MISSING_AMONG_NUMBERS = sorted(
-    {word.lower() for word in USUAL_MISSING} | {"", "none", "<na>", "n.a.", "...", "--", "–", "—"}
+    {word.lower() for word in USUAL_MISSING}
+    | {"", "none", "<na>", "n.a.", "...", "--", "–", "—", ":", "#null!"}
 )
 _SPACES = " \u00a0\u202f\u2009"
 _ALWAYS_THOUSANDS = _SPACES + "'’"
@@ -68,16 +69,19 @@ _PATTERNS = (
 )
 _BROKEN = (
     r"(?i)^(?:[<>≤≥~≈]=?\s*[-+.,0-9e]+%?|<\s*(?:lo[dq]|dl)|[-+]?(?:inf|infinity|∞)|#\S+[!?]|#+)$"
+    r"|^(?-i:ND|n\.d\.?|BDL)$"
 )
 
 
 def _bare(cells: pl.Series) -> pl.Series:
-    """Without a currency or percent sign, and with the minus of a program."""
+    """Without a currency or percent sign, and as a program writes a number."""
     return (
         cells.str.replace("−", "-", literal=True)
+        .str.replace(r"^(\p{Sc})\s*-$", "${1}0")  # an accountant's zero
         .str.replace(r"^\((.*[.,\p{Sc}%].*|[0-9]+)\)$", "-${1}")
         .str.replace(r"^([-+]?)\p{Sc}\s*", "${1}")
         .str.replace(rf"\s*{_UNIT}$", "")
+        .str.replace(r"([0-9.])[dD]([-+][0-9]+)$", "${1}e${2}")  # Fortran's exponent
     )
 
 
@@ -207,6 +211,7 @@ def _undressed(cells: pl.Series, style: Format) -> Vector:
 def as_labels(cells: pl.Series, na_values: Sequence[str] | None) -> pl.Series:
     """Text with missing as null, and accents in one form, so that equal looks are equal."""
     missing = ["", *(USUAL_MISSING if na_values is None else na_values)]
-    cell = pl.first()
-    label = pl.when(~cell.is_in(missing)).then(cell.str.normalize("NFC"))
-    return cells.to_frame().select(label).to_series()
+    if cells.str.len_bytes().sum() != cells.str.len_chars().sum():
+        cells = cells.str.normalize("NFC")
+    absent = cells.is_in(missing)
+    return cells.clone().set(absent.fill_null(False), None) if absent.any() else cells

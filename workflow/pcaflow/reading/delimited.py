@@ -10,7 +10,7 @@ import numpy as np
 from pcaflow.errors import InputError
 from pcaflow.reading import text
 from pcaflow.reading.cells import Format, Grid, find_formats
-from pcaflow.reading.footer import Totals, split_footer
+from pcaflow.reading.footer import Totals, refuse_false_total, split_footer
 from pcaflow.reading.layout import find_layout, wrong_length
 from pcaflow.reading.quick import QuickReader
 from pcaflow.reading.table import Block, Reading, Skipped, Table
@@ -102,13 +102,13 @@ class Delimited(Table):
                 rows = text.records(content, self.layout.separator, body.first_line)
                 block = reading.from_records(self._checked(rows), len(self.names))
             totals.add(block)
+            while last_rows and not totals.are_summaries(last_rows, reading, self.layout):
+                record = last_rows.pop(0)
+                refuse_false_total(record, reading.values_of(record), self.layout, self.file)
+                totals.add(row := reading.from_records(self._checked([record]), len(self.names)))
+                block = block.followed_by(row)
             for record in last_rows:
-                if totals.is_summary(record, reading.values_of(record), self.file):
-                    self._skip(Skipped.of(record, "total", self.layout.separator))
-                else:
-                    row = reading.from_records(self._checked([record]), len(self.names))
-                    totals.add(row)
-                    block = block.followed_by(row)
+                self._skip(Skipped.of(record, "total", self.layout.separator))
             yield block
         self.skipped.sort()
 

@@ -11,24 +11,26 @@ from pcaflow.errors import InputError, quoted
 from pcaflow.reading import text
 from pcaflow.reading.cells import Kind, classify
 from pcaflow.reading.layout import Layout
-from pcaflow.reading.table import Block, Skipped
+from pcaflow.reading.names import is_total
+from pcaflow.reading.table import Block, Reading, Skipped
 from pcaflow.reading.text import PADDING, Chunk, Record
 
-_TOTAL = re.compile(
-    r"(?i)(grand |sub)?(totals?|totale|totaux|sums?|somme|summe|gesamt|insgesamt|suma|"
-    r"means?|average|avg|moyenne|mittelwert)( général| general)?\s*:?"
+_OTHER_SUMMARY = re.compile(
+    r"(?i)(% ?)?(r?sd|std?\.? ?(dev|err(or)?)?|standard (deviation|error)|sem?|cv|variance|range|"
+    r"min(imum)?|max(imum)?|m[eé]diane?|n|count|écart.type)\.?( ?\(?%\)?)?:?"
 )
-_OTHER_SUMMARY = re.compile(r"(?i)(sd|std|stdev|se|sem|cv|min|max|median|n|count|écart.type)\.?:?")
-_PROSE = re.compile(r"(?i)[#*!`†‡©(]|[^:]*:(\s|$)|(sources?|notes?)\b|(\S+\s+){3}")
+_MARKED = re.compile(r"(?i)[#*!`†‡©(]|[^:]*:(\s|$)|(sources?|notes?)\b")
 # Fewer rows than this may add up to the last one by chance.
 _ROWS_ABOVE_AN_UNNAMED_TOTAL = 4
-_MOST_FOOTNOTES = 200
+_MOST_FOOTNOTES, _MOST_SUMMARY_ROWS = 200, 12
 
 
-def _named(record: Record, pattern: re.Pattern[str]) -> bool:
-    return any(
-        pattern.fullmatch(cell.strip(PADDING)) for cell in record.cells[:8] + record.cells[-3:]
-    )
+def _name(record: Record) -> str:
+    return next(filter(None, (cell.strip(PADDING) for cell in record.cells)))
+
+
+def _is_named_as_summary(record: Record) -> bool:
+    return is_total(_name(record)) or _OTHER_SUMMARY.fullmatch(_name(record)) is not None
 
 
 def _is_footnote(record: Record, layout: Layout, numeric: Sequence[int], after_gap: bool) -> bool:
@@ -40,10 +42,12 @@ def _is_footnote(record: Record, layout: Layout, numeric: Sequence[int], after_g
     ).any()
     if fits and has_values:
         return False
-    if _PROSE.match(first):
+    if _MARKED.match(first):
         return True
-    if has_values:
+    if fits and sum(map(bool, cells)) > 1 and layout.separator != " ":
         return False
+    if len(first.split()) > 3 or has_values:
+        return len(first.split()) > 3
     in_words = " " in first or (layout.separator == " " and len(cells) > 1)
     return after_gap or (in_words and (not fits or (0 in numeric and bool(cells[0]))))
 
@@ -79,10 +83,7 @@ def split_footer(
             footnotes += 1
         else:
             last_rows.insert(0, record)
-            if (
-                not (_named(record, _TOTAL) or _named(record, _OTHER_SUMMARY))
-                or len(last_rows) > 12
-            ):
+            if not _is_named_as_summary(record) or len(last_rows) > _MOST_SUMMARY_ROWS:
                 break
     return Chunk(data[:end], chunk.first_line, line - chunk.first_line, True), last_rows, notes
 
@@ -95,7 +96,6 @@ class Totals:
         self.sums: Vector = np.zeros(1)
         self.counts: Vector = np.zeros(1)
         self._latest: list[Vector] = []
-        self._found = False
 
     def add(self, block: Block) -> None:
         sums, counts = block.numbers.sum(axis=0), np.full(block.numbers.shape[1], len(block.lines))
@@ -109,25 +109,48 @@ class Totals:
         )
         self._latest = [*self._latest[-1:], block.numbers]
 
-    def is_summary(self, record: Record, values: Vector, file: str) -> bool:
-        """Whether a row sums up those above. A name alone is not enough: Total is also a firm."""
+    def _agreement(self, values: Vector) -> float:
+        """The share of a row's values that are the sums or means above, as rounded for show."""
         known = ~np.isnan(values) & (self.counts > 0)
-        if self._found and (_named(record, _TOTAL) or _named(record, _OTHER_SUMMARY)):
-            return True
-        if self.rows < 2:
-            return False
         values, sums, counts = values[known], self.sums[known], self.counts[known]
-        if _named(record, _TOTAL):
-            # A sheet shows rounded values, and adds up the exact ones.
-            agree = np.isclose(values, sums, 0.01) | np.isclose(values, sums / counts, 0.02, 0.05)
-            if known.any() and not agree.any():
-                raise InputError(
-                    f"{file}, line {record.line}: the row {quoted(', '.join(record.cells[:4]))} is "
-                    "named like a total, but does not hold the sums or means of the rows above. "
-                    "Delete the line if it is a summary, or rename it if it is data."
-                )
-            self._found = True
-        elif self.rows >= _ROWS_ABOVE_AN_UNNAMED_TOTAL and np.isclose(values, sums, 1e-6, 0).all():
-            largest = np.fmax.reduce(np.abs(np.concatenate(self._latest)))[known]
-            self._found = (np.abs(values) > largest).sum() > 1
-        return bool(self._found)
+        decimals = sum(values.round(places) != values for places in range(7))
+        slack = 0.51 * 10.0**-decimals + 0.002 * np.abs(values)
+        agree = np.minimum(np.abs(values - sums), np.abs(values - sums / counts)) <= slack
+        return float(agree.mean()) if known.any() else 0.0
+
+    def _is_unnamed_summary(self, values: Vector, is_anonymous: bool) -> bool:
+        known = ~np.isnan(values) & (self.counts > 0)
+        if self.rows < _ROWS_ABOVE_AN_UNNAMED_TOTAL or known.sum() < 2:
+            return False
+        if is_anonymous and self._agreement(values) == 1:
+            return True
+        if not np.isclose(values[known], self.sums[known], 1e-6, 0).all():
+            return False
+        largest = np.fmax.reduce(np.abs(np.concatenate(self._latest)))[known]
+        return bool((np.abs(values[known]) > largest).sum() > 1)
+
+    def are_summaries(self, records: list[Record], reading: Reading, layout: Layout) -> bool:
+        """Whether these last rows sum up those above. A name is not enough: Total is a firm too."""
+        first = records[0]
+        if not _is_named_as_summary(first):
+            text_cells = [first.cells[j] for j in reading.texts if j < len(first.cells)]
+            lacks_name = bool(text_cells) and text.is_blank(text_cells) and reading.texts[0] == 0
+            return self._is_unnamed_summary(reading.values_of(first), lacks_name)
+        totals = [record for record in records if is_total(_name(record))]
+        # A word that also stands higher up, such as the grade Average, is a label.
+        if any(_name(row) == _name(first) for row in layout.sample if row.line < first.line):
+            return False
+        return self.rows > 1 and any(
+            self._agreement(reading.values_of(row)) >= 0.5 for row in totals
+        )
+
+
+def refuse_false_total(record: Record, values: Vector, layout: Layout, file: str) -> None:
+    """For a last row that holds no sums: it may be a summary of another kind."""
+    repeats = sum(_name(row) == _name(record) for row in layout.sample if row.line < record.line)
+    if is_total(_name(record)) and not repeats and not np.isnan(values).all():
+        raise InputError(
+            f"{file}, line {record.line}: the row {quoted(', '.join(record.cells[:4]))} is named "
+            "like a total, but does not hold the sums or means of all the rows above. Delete it, "
+            "and any subtotals, if it is a summary. Rename it if it is data."
+        )

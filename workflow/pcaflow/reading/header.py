@@ -10,12 +10,14 @@ from pcaflow.arrays import Mask, Vector
 from pcaflow.errors import InputError, quoted
 from pcaflow.reading import text
 from pcaflow.reading.cells import Grid, Kind
-from pcaflow.reading.names import is_id_like
+from pcaflow.reading.names import is_heading, is_id_like, is_total
 from pcaflow.reading.text import PADDING, Record
 
 _YEARS = (1800, 2100)
 # So many numbers in order are no accident.
 _LONG_RUN = 8
+_MOST_DETAILS = 100
+_UNITS_WORD = re.compile(r"(?i)|units?|unités?|einheit|text|string|[(\[].*")
 
 
 class Sample:
@@ -38,15 +40,32 @@ class Sample:
         self.width = max(1, int(self.numeric.sum()))
 
     def _fits(self, cells: list[str]) -> bool:
-        return len(cells) >= self.fields - 1 and text.is_blank(cells[self.fields :])
+        is_geo_note = cells[0].startswith("!")
+        return (
+            len(cells) >= self.fields - 1
+            and text.is_blank(cells[self.fields :])
+            and not is_geo_note
+        )
+
+    def follows_gap(self, index: int) -> bool:
+        return index > 0 and self.rows[index].line > self.rows[index - 1].line + 1
 
     def first_full_row(self) -> int | None:
-        """The first row with numbers in most numeric columns."""
+        """The first row with numbers in most numeric columns, below any export details."""
         numbers = self.numbers[:, self.numeric].sum(axis=1)
-        for enough in (2 * numbers > self.width, numbers > self.texts[:, self.numeric].sum(axis=1)):
-            if (enough & self.fits).any():
-                return int((enough & self.fits).argmax())
-        return None
+        full = self.fits & (2 * numbers > self.width)
+        if not full.any():
+            full = self.fits & (numbers > self.texts[:, self.numeric].sum(axis=1))
+        if not full.any():
+            return None
+        # Details such as `Gain,100` look like data, but a gap and a header come after them.
+        for index in range(min(len(full) - 1, _MOST_DETAILS)):
+            is_header = full[index + 1] and not full[index] and self.is_text_row(index)
+            if is_header and self.follows_gap(index) and full[:index].sum() < full[index:].sum():
+                return index + 1
+            if is_header and full[index + 1 : index + 3].all():  # a table starts here
+                break
+        return int(full.argmax())
 
     def is_text_row(self, index: int) -> bool:
         """Whether words stand where most rows have numbers. R's header stands one field left."""
@@ -55,63 +74,92 @@ class Sample:
         over_numbers = max(words[self.numeric].sum(), short * words[:-1][self.numeric[1:]].sum())
         return bool(self.fits[index] and 2 * over_numbers >= self.width)
 
-    def names_every_number(self, index: int) -> bool:
+    def names_every_number(self, index: int, data: int) -> bool:
         """A header beyond doubt. The first column may lack a name, as R and pandas leave it."""
         filled = self.kinds[index] != Kind.EMPTY
         if len(self.rows[index].cells) == self.fields - 1:
             filled = np.roll(filled, 1)
-        return bool(filled[1:][self.numeric[1:]].all()) and self.merit_as_header(index)[2]
+        return bool(filled[1:][self.numeric[1:]].all()) and self._touches(index, data)
 
-    def merit_as_header(self, index: int) -> tuple[bool, int, bool, int]:
-        row, following = self.rows[index], self.rows[index + 1 : index + 2]
-        first = row.cells[0].strip()
-        names = {cell.strip(PADDING) for cell in row.cells} - {""}
-        adjacent = not following or following[0].line == row.line + 1
-        return not (first.startswith("#") or first.endswith(":")), len(names), adjacent, -index
+    def _touches(self, index: int, data: int) -> bool:
+        # A header's own cells may span lines.
+        spans = sum(cell.count("\n") for row in self.rows[index:data] for cell in row.cells)
+        return self.rows[data].line - self.rows[index].line == data - index + spans
+
+    def merit_as_header(self, index: int, data: int) -> tuple[bool, bool, int, int]:
+        cells = self.rows[index].cells
+        is_note = cells[0].startswith("#") or cells[0].strip().endswith(":")
+        names = {cell.strip(PADDING) for cell in cells} - {""}
+        return not is_note, self._touches(index, data) and len(names) > 1, len(names), -index
 
     def values(self, rows: slice) -> Vector:
         cells = self.grid.cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
         return np.asarray(cells.to_numpy().reshape(self.kinds.shape)[rows][:, self.numeric])
 
 
-def _numbers_are_names(sample: Sample, index: int, file: str) -> bool:
-    """Whether a row of numbers is a header of years, wavelengths, doses or positions."""
-    row, below = sample.rows[index], sample.values(slice(index + 1, None))
-    if not len(below):
-        return False
-    first, rest = row.cells[0].strip(PADDING), sample.kinds[index + 1 :, 0]
-    ids_below = bool(np.isin(rest, (Kind.TEXT, Kind.WHOLE, Kind.CODE)).all()) and (
-        len({other.cells[0] for other in sample.rows[index + 1 :]}) == len(rest) > 2
-    )
-    if (is_id_like(first) and (first or ids_below)) or len(row.cells) == sample.fields - 1 > 2:
-        return bool(first or ids_below) and len(row.cells) >= sample.fields - ids_below
-    values = sample.values(slice(index, index + 1))[0]
+def _first_cell_heads(sample: Sample, index: int) -> bool:
+    """Whether a row's first cell shows it to be a header: blank over ids, or a word like `gene`."""
+    row, below = sample.rows[index], [other.cells[0] for other in sample.rows[index + 1 :]]
+    first, kinds = row.cells[0].strip(PADDING), sample.kinds[index + 1 :, 0]
+    if first and len(row.cells) >= sample.fields:
+        return (
+            is_heading(first)
+            and row.cells[0] not in below
+            and (is_id_like(first) or not any(map(is_heading, below)))
+        )
+    are_ids = np.isin(kinds, (Kind.TEXT, Kind.WHOLE, Kind.CODE)).all()
+    return bool(are_ids) and len(set(below)) == len(below) > 2 and sample.fields > 2
+
+
+def _values_head(sample: Sample, index: int) -> bool | None:
+    """Whether a row's numbers are years, wavelengths, doses or positions. None if it is unclear."""
+    values, below = sample.values(slice(index, index + 1))[0], sample.values(slice(index + 1, None))
     known = np.isfinite(values)
     values, below = values[known], below[:, known]
     if not len(values):
         return False
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
     outside = (values < 2 * low - high) | (values > 2 * high - low)
-    whole = values % 1 == 0
-    years = whole & (_YEARS[0] <= values) & (values <= _YEARS[1])
-    steps = np.diff(values)
-    in_order = _in_order(values[None])[0]
-    if years.all() and (outside.all() or (in_order and len(values) > 2)):
+    whole = sample.kinds[index, sample.numeric][known] == Kind.WHOLE
+    steps, in_order = np.diff(values), len(values) > 1 and _in_order(values[None])[0]
+    years = (whole & (_YEARS[0] <= values) & (values <= _YEARS[1])).all() and (
+        abs(steps) <= 25
+    ).all()
+    if years and (outside.all() or (in_order and len(values) > 2)):
         return not (_in_order(below).all() and np.nanmin(below) >= _YEARS[0] and not outside.all())
-    if not in_order or len(values) < 2:
-        return False
-    unlike = outside | (whole & ((below > np.floor(below)).mean(axis=0) > 0.7))
-    even = len(values) > 2 and np.ptp(steps) <= 1e-6 * abs(steps[0])
-    if len(values) >= _LONG_RUN:
-        return bool(even or _in_order(below).mean() < 0.5 or unlike.all())
-    if len(below) > 2 and unlike.all():
+    even = in_order and len(values) > 2 and np.ptp(steps) <= 1e-6 * abs(steps[0])
+    if (
+        in_order
+        and len(values) >= _LONG_RUN
+        and (even or _in_order(below).mean() < 0.5 or outside.all())
+    ):
         return True
-    if values[0] in (0, 1) and (steps == 1).all() and (even or not sample.numeric[0]):
+    unlike = (
+        len(below) > 2
+        and (outside | (whole & ((below > np.floor(below)).mean(axis=0) > 0.7))).all()
+    )
+    if in_order and unlike and (even or (outside.all() and not sample.numeric[0])):
+        return True
+    counts_up = (
+        in_order and values[0] in (0, 1) and (steps == 1).all() and (even or not sample.numeric[0])
+    )
+    far_out = len(below) > 3 and len(values) > 1 and outside.mean() >= 0.5 and not sample.numeric[0]
+    return None if (in_order and unlike) or counts_up or far_out else False
+
+
+def _numbers_are_names(sample: Sample, index: int, file: str, has_rival: bool) -> bool:
+    """In doubt, a row of words above is the header. With none, the user must say."""
+    if index == len(sample.rows) - 1:
+        return False
+    if (
+        verdict := _first_cell_heads(sample, index) or _values_head(sample, index)
+    ) is None and not has_rival:
+        row = sample.rows[index]
         raise InputError(
             f"{file}, line {row.line}: {quoted(', '.join(row.cells[:9]))} may be column names or "
             "data. Say which, with `header: true` or `header: false`."
         )
-    return False
+    return bool(verdict)
 
 
 def _in_order(rows: Vector) -> Mask:
@@ -125,11 +173,16 @@ def find_header(sample: Sample, file: str, wanted: bool | None) -> tuple[int | N
     above = range(len(sample.rows) if full is None else full)
     candidates = [index for index in above if sample.is_text_row(index)]
     if full is None:
-        return (None, 0) if wanted is False else (header := (candidates or [0])[0], header + 1)
+        # With no numbers to go by, the header is the first of the fullest rows.
+        filled = (sample.kinds[:_MOST_DETAILS] != Kind.EMPTY).sum(axis=1)
+        header = int((filled >= min(2, filled.max())).argmax())
+        return (None, 0) if wanted is False else (header, header + 1)
     if wanted is not False:
-        best = max(candidates, key=sample.merit_as_header, default=None)
-        complete = best is not None and sample.names_every_number(best)
-        if not complete and ((wanted and best is None) or _numbers_are_names(sample, full, file)):
+        best = max(candidates, key=lambda i: sample.merit_as_header(i, full), default=None)
+        complete = best is not None and sample.names_every_number(best, full)
+        if not complete and (
+            (wanted and best is None) or _numbers_are_names(sample, full, file, best is not None)
+        ):
             return full, full + 1
         if best is not None:
             return best, best + 1
@@ -146,14 +199,24 @@ def _is_incomplete_row(sample: Sample, index: int) -> bool:
     )
 
 
-def is_units_row(sample: Sample, index: int) -> bool:
-    """A row of words under the header, unless it is a sample that only has `n.d.` to show."""
+def is_units_row(sample: Sample, index: int, any_label: bool) -> bool:
+    """A row of words under the header. With a label of its own it is data, unless `any_label`."""
     if not sample.fits[index] or sample.numbers[index].any():
         return False
-    cells = np.array((sample.rows[index].cells + [""] * sample.fields)[: sample.fields])
-    words = {cell.strip() for cell in cells[sample.numeric]}
+    cells = np.array([cell.strip() for cell in sample.rows[index].cells + [""] * sample.fields])[
+        : sample.fields
+    ]
+    words, labels = cells[sample.numeric], cells[sample.texts[index] & ~sample.numeric]
+    if not any_label and not all(map(_UNITS_WORD.fullmatch, labels)):
+        return False
     if not sample.is_text_row(index):  # a dash stands for no unit
-        return "-" in words and not sample.texts[index, ~sample.numeric].any()
-    bracketed = all(word[:1] in "([" for word in words)
-    has_own_labels = sample.texts[index, ~sample.numeric].all() and not sample.numeric.all()
-    return bracketed or (sample.width > 1 and not (has_own_labels and len(words) == 1))
+        return "-" in words
+    return sample.width > 1 or words[0][:1] in "(["
+
+
+def is_leading_total(sample: Sample, index: int) -> bool:
+    """Whether the first row is named as a total, and holds the sums of those below."""
+    if not sample.numeric.any() or not is_total(sample.rows[index].cells[0].strip(PADDING)):
+        return False
+    values = sample.values(slice(index, None))
+    return bool(np.isclose(values[0], np.nansum(values[1:], axis=0), 0.005).mean() >= 0.5)

@@ -2,11 +2,12 @@
 
 import unicodedata
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from pcaflow import limits
 from pcaflow.errors import InputError, one_line, quoted
 from pcaflow.reading import text
-from pcaflow.reading.header import Sample, find_header, is_units_row
+from pcaflow.reading.header import Sample, find_header, is_leading_total, is_units_row
 from pcaflow.reading.separator import find_separator
 from pcaflow.reading.table import Skipped
 from pcaflow.reading.text import PADDING, Record
@@ -60,6 +61,18 @@ def _names(
     return [name or (f"V{j + 1}" if j else "") for j, name in enumerate(names)]
 
 
+def _with_subheadings(header: Record, below: list[Record]) -> Record:
+    """Where a heading spans columns, as merged cells do, the row below tells them apart."""
+    spanning = header.cells[1 : _filled_length(below[0].cells)] if below else []
+    if len(set(spanning) - {""}) == len(spanning):
+        return header
+    tops = [cell.strip() for cell in header.cells]
+    for j in range(1, len(tops)):
+        tops[j] = tops[j] or tops[j - 1]
+    pairs = zip_longest(tops, below[0].cells, fillvalue="")
+    return Record(header.line, [f"{top} {lower}".strip() for top, lower in pairs])
+
+
 def _filled_length(cells: list[str]) -> int:
     length = len(cells)
     while length and not cells[length - 1].strip(PADDING):
@@ -91,17 +104,24 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
         adjacent = before.line + 1 == rows[start].line
         if adjacent and _filled_length(before.cells) > 1 and not is_a_sentence:
             header = start - 1
-    units = start
-    while header is not None and units < len(rows) - 1 and is_units_row(sample, units):
+    units, turned = start, settings.variables_in == "rows"
+    while header is not None and units < len(rows) - 1 and is_units_row(sample, units, turned):
         units += 1
 
-    body = rows[units:]
-    names = _names(None if header is None else rows[header], body, sample.fields, file, separator)
+    totals = units + (units < len(rows) and is_leading_total(sample, units))
+    body = rows[totals:]
+    heading = (
+        None
+        if header is None
+        else _with_subheadings(rows[header], [] if turned else rows[start:units])
+    )
+    names = _names(heading, body, sample.fields, file, separator)
     above = [Skipped(n, "skip_rows", line.strip()) for n, line in enumerate(skipped_lines, 1)]
     above += [
         Skipped.of(row, "title", separator) for row in rows[: start if header is None else header]
     ]
     above += [Skipped.of(row, "units", separator) for row in rows[start:units]]
+    above += [Skipped.of(row, "total", separator) for row in rows[units:totals]]
     fields = max(sample.fields, len(names))
     return Layout(
         separator,

@@ -9,9 +9,18 @@ from itertools import pairwise
 from pcaflow.errors import InputError, nearest, quoted
 
 _ID_LIKE = re.compile(
-    r"(?i:|id|.*[_ .-]id|sample|name|unnamed: 0"
+    r"(?i:|id|.*[_ .-]id|sample|name|unnamed: 0(?:\.[0-9]+)*"
     r"|(?:sample|gene|row|subject|patient)[_ .]?(?:id|names?)"
     r"|__index_level_0__|\.\.\.1)|.*[a-z]I[Dd]"
+)
+_HEADING = re.compile(
+    r"(?i)(gene|entrez|probe|feature|symbol|wave|raman|m/z|nm|ppm|variable|compound|country|"
+    r"class|time|year|subject|patient|species|site|treatment|product|item)"
+    r"(length|number)?s?($|[ _.(](?![0-9]))"
+)
+TOTAL = re.compile(
+    r"(?i)(grand |sub)?(totals?|totale|totaux|sums?|somme|summe|gesamt|insgesamt|suma|"
+    r"means?|average|avg|moyenne|mittelwert)( général| general)?\s*:?"
 )
 _NUMBER = r"-?[0-9]+(?:[.,][0-9]+)?"
 _NUMERIC_HEADER = re.compile(rf"({_NUMBER}) ?(?:nm|[µμu]m|cm-1|cm⁻¹|1/cm|ppm|eV|k?Hz|m/z)?")
@@ -20,6 +29,15 @@ _RANGE = re.compile(rf"({_NUMBER}) ?\.\. ?({_NUMBER})")
 
 def is_id_like(name: str) -> bool:
     return _ID_LIKE.fullmatch(name) is not None
+
+
+def is_heading(name: str) -> bool:
+    """Whether a word stands over a first column more often than in it."""
+    return is_id_like(name) or _HEADING.match(name) is not None
+
+
+def is_total(name: str) -> bool:
+    return TOTAL.fullmatch(name) is not None
 
 
 def _as_number(text: str) -> float:

@@ -12,7 +12,7 @@ from pcaflow.reading import text
 from pcaflow.reading.delimited import Delimited
 from pcaflow.reading.table import Table
 from pcaflow.reading.typed import Frames
-from pcaflow.settings import Settings
+from pcaflow.settings import Settings, changed
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_ARCHIVE = (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
@@ -27,7 +27,7 @@ class _Sheet(Delimited):
     def __init__(self, path: Path, settings: Settings) -> None:
         from pcaflow.reading.workbook import sheet_as_csv
 
-        content, self._about = sheet_as_csv(path, settings.sheet)
+        content, self._about = sheet_as_csv(path, settings.sheet, settings.decimal)
 
         def pieces(size: int) -> Iterator[bytes]:
             return (content[start : start + size] for start in range(0, len(content), size))
@@ -74,3 +74,14 @@ def open_table(path: Path, settings: Settings) -> Table:
         return text.as_utf8(text.file_pieces(path, size), str(path), settings.encoding)
 
     return Delimited(str(path), pieces, size, settings)
+
+
+def open_further_rows(path: Path, settings: Settings, ledger: dict[str, Any]) -> Table:
+    """A table of new rows. Where it lies is found anew, and a doubtful 2.500 is read as it was."""
+    own = changed(settings, skip_rows=None, sheet=None, separator=None)
+    table = open_table(path, own)
+    marks = {column["decimal"] for column in ledger["columns"] if "decimal" in column}
+    same_kind = table.facts().get("separator", "") == ledger["inputs"][0].get("separator")
+    if same_kind and len(marks) == 1 and not any(style.thousands for style in table.formats({})):
+        return open_table(path, changed(own, decimal=marks.pop()))
+    return table

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Indices, Matrix, Vector
-from pcaflow.errors import one_line
+from pcaflow.errors import InputError, one_line, quoted
 from pcaflow.reading.cells import Format, Kind, classify, to_numbers
 from pcaflow.reading.text import PADDING, Record
 
@@ -30,6 +30,18 @@ class Skipped(NamedTuple):
     def of(cls, record: Record, reason: str, separator: str) -> "Skipped":
         shown = separator.join(record.cells[:50]).rstrip(separator + " ")
         return cls(record.line, reason, one_line(shown, 200))
+
+
+def stray_cell(
+    file: str, place: str, line: int, column: str, cell: str, otherwise: str
+) -> InputError:
+    remedy = "Correct it, add it to `na_values` if it means missing"
+    if cell.strip() == column:
+        remedy = "It repeats the header: delete that line"
+    return InputError(
+        f"{file}, {place} {line}, column {quoted(column)}: {quoted(cell)} is not a number as the "
+        f"column writes them. {remedy}, or {otherwise}."
+    )
 
 
 class Block(NamedTuple):
@@ -161,6 +173,9 @@ class Reading:
     def _text(self, cells: pl.Series, column: int, lines: Indices) -> pl.Series:
         cells = cells.str.strip_chars(PADDING)
         if column not in self.doubtful:
+            return cells
+        if column in self.strays and str(cells.min()) > ":":  # every cell starts with a letter
+            self.counts[column][2] += cells.count()
             return cells
         numbers = cells.str.contains(r"^[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?$")
         self.counts[column][0] += int(numbers.sum())

@@ -14,7 +14,7 @@ import numpy as np
 from pcaflow import limits, progress
 from pcaflow.errors import InputError
 
-PADDING = " \t\r\n\0\u00a0\u202f\u200b\ufeff"
+PADDING = " \t\r\n\0\u00a0\u202f\u200b\ufeff\x1a"
 _LINES_IN_A_CELL = 200
 
 csv.field_size_limit(limits.LONGEST_LINE)

@@ -31,7 +31,9 @@ def _chosen(path: Path, sheets: list[str], wanted: str | None) -> str:
     return name
 
 
-def sheet_as_csv(path: Path, wanted: str | None) -> tuple[bytes, dict[str, Any]]:
+def sheet_as_csv(
+    path: Path, wanted: str | None, decimal: str | None
+) -> tuple[bytes, dict[str, Any]]:
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
@@ -55,6 +57,10 @@ def sheet_as_csv(path: Path, wanted: str | None) -> tuple[bytes, dict[str, Any]]
     columns = [
         _exact(*pair) for pair in zip(texts.get_columns(), numbers.get_columns(), strict=True)
     ]
+    if decimal == "," or any(
+        column.str.contains(r"^\s*-?[0-9.]+,[0-9]+\s*$").any() for column in columns
+    ):
+        columns = [_beyond_doubt(column, decimal) for column in columns]
     # Leading lines of bare separators keep each line's number equal to its row in the sheet.
     content = pl.DataFrame(columns).write_csv(include_header=False) if columns else ""
     others = [name for name in sheets if name != sheet]
@@ -68,4 +74,11 @@ def _exact(texts: pl.Series, numbers: pl.Series) -> pl.Series:
         if rounded.any()
         else texts
     )
-    return texts.str.replace_all(r"[\r\n]+", " ")
+    dates = r"^1899-12-31 (.*)$|^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$"  # a time, or a day
+    return texts.str.replace_all(r"[\r\n]+", " ").str.replace(dates, "${1}${2}")
+
+
+def _beyond_doubt(cells: pl.Series, decimal: str | None) -> pl.Series:
+    """Beside text with decimal commas, a cell's number 2.125 must not pass for 2125."""
+    cells = cells.str.replace(r"^-?[0-9]+\.[0-9]{3}$", "${0}0")
+    return cells.str.replace(r"^(-?[0-9]+)\.([0-9e+-]+)$", "${1},${2}") if decimal == "," else cells

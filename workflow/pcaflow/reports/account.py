@@ -126,9 +126,7 @@ def treatment(run: Run, words: Words) -> Iterator[Said]:
         yield words("method_dropped", count=rows["dropped"])
     if settings.transform:
         steps = [
-            step
-            if isinstance(step, str)
-            else "savgol ({})".format(", ".join(f"{k} {v}" for k, v in step["savgol"].items()))
+            step if isinstance(step, str) else words("savgol", **step["savgol"])
             for step in settings.transform
         ]
         yield words("transformed", names=words.names(steps, len(steps)))

@@ -75,7 +75,7 @@ def meanings(run: Run, words: Words, most: int = _DESCRIBED_AXES) -> Iterator[Sa
         return
     for axis in run.axis_correlations:
         above_average = axis <= most and run.percent_of(axis) > 100 / len(run.percent)
-        if run.percent_of(axis) and (axis in run.settings.axes or above_average):
+        if run.percent_of(axis) and (axis in (1, 2, *run.settings.axes) or above_average):
             yield _describe(run, words, axis)
 
 

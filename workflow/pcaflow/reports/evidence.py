@@ -12,6 +12,9 @@ from pcaflow.words import Said, Words
 _SIGNIFICANT = 0.05
 # Shares of an axis's variance. Below the first a link is real at best, but not worth a sentence.
 _NOTICEABLE, _SEPARATING = 0.05, 0.25
+# A v-test this large; two groups of two cannot pass 1.73.
+_STANDS_OUT = 1.5
+_ROWS_TO_OUTWEIGH = 10
 _MOST_LINKS, _MOST_OUTLIERS = 4, 5
 
 
@@ -23,6 +26,20 @@ def _p(words: Words, p: float) -> Said:
     )
 
 
+def _apart(run: Run, name: str, component: str) -> tuple[str, str] | None:
+    """The groups that stand out most on each side. A group of one is a row, not a group."""
+    sizes = next(label["groups"] for label in run.ledger["labels"] if label["name"] == name)
+    real = [group for group, size in sizes.items() if size > 1]
+    groups = run.table("categories").filter(
+        pl.col("category").is_in(real), variable=name, component=component
+    )
+    ordered = groups.sort("v_test", "coordinate")
+    clear = ordered["v_test"].has_nulls() or (ordered["v_test"].abs() >= _STANDS_OUT).any()
+    if len(ordered) < 2 or 2 * len(sizes) > sum(sizes.values()) or not clear:
+        return None
+    return ordered["category"][0], ordered["category"][-1]
+
+
 def _link(run: Run, words: Words, link: dict[str, Any]) -> Said:
     common = {
         "name": words.text(link["variable"]),
@@ -32,30 +49,27 @@ def _link(run: Run, words: Words, link: dict[str, Any]) -> Said:
     }
     if link["kind"] == "correlation":
         return words("follows", **common)
+    if (ends := _apart(run, link["variable"], link["component"])) is None:
+        return words("small_groups", **common)
     if link["strength"] < _SEPARATING:
         return words("differs", **common)
-    groups = run.table("categories").filter(variable=link["variable"], component=link["component"])
-    ordered = groups.sort("coordinate")["category"]
-    return words("separates", low=words.text(ordered[0]), high=words.text(ordered[-1]), **common)
+    return words("separates", low=words.text(ends[0]), high=words.text(ends[1]), **common)
 
 
 def groups(run: Run, words: Words) -> Iterator[Said]:
     """Each label's or covariate's clearest link: the one that explains most of the variance."""
-    table = run.table("associations").with_columns(
-        share=pl.col("strength").pow(pl.when(pl.col("kind") == "eta2").then(1).otherwise(2))
-    )
+    table = run.associations.drop_nulls("p_adjusted")
     links = (
         table.join(run.eigenvalues, "component", maintain_order="left")
-        .filter(pl.col("p_adjusted") < _SIGNIFICANT, pl.col("share") >= _NOTICEABLE)
-        .sort(pl.col("share") * pl.col("percent"), descending=True, maintain_order=True)
+        .filter(pl.col("p_adjusted") < _SIGNIFICANT, pl.col("explained") >= _NOTICEABLE)
+        .sort(pl.col("explained") * pl.col("percent"), descending=True, maintain_order=True)
         .unique("variable", keep="first", maintain_order=True)
     )
     for link in links.head(_MOST_LINKS).iter_rows(named=True):
         yield _link(run, words, link)
     linked = set(links["variable"])
-    if rest := [
-        name for name in table["variable"].unique(maintain_order=True) if name not in linked
-    ]:
+    tested = table["variable"].unique(maintain_order=True)
+    if rest := [name for name in tested if name not in linked]:
         yield words("no_association", names=words.names(rest))
 
 
@@ -64,46 +78,76 @@ def untested(run: Run, words: Words) -> Iterator[Said]:
         yield words("untested", names=words.names(names))
 
 
-def outlier_counts(run: Run) -> tuple[int, int]:
-    counts = tables.collect(
-        run["outliers"], lambda table: table.select(pl.sum("outlier", "extreme"))
+def outlier_counts(run: Run) -> tuple[int | None, int]:
+    """The outliers, None if no row could be judged, and the extreme rows."""
+    sums = pl.sum("outlier", "extreme"), pl.col("outlier").count().alias("judged")
+    outliers, extremes, judged = tables.collect(run["outliers"], lambda t: t.select(sums)).row(0)
+    return outliers if judged else None, extremes
+
+
+def _worst_outliers(run: Run) -> pl.DataFrame:
+    t2, q = pl.col("t2") / pl.col("t2_limit"), pl.col("q") / pl.col("q_limit")
+    by_q = q.fill_null(0) > t2.fill_null(0)
+    # Ids may repeat, and the causes of each flagged row come in the order of the rows.
+    turn = pl.when(by_q).then((q > 1).cum_sum().over("id")).otherwise((t2 > 1).cum_sum().over("id"))
+    columns = {"statistic": pl.when(by_q).then(pl.lit("q")).otherwise(pl.lit("t2")), "turn": turn}
+    flagged = pl.col("extreme") | pl.col("outlier")
+    worst = tables.collect(
+        run["outliers"],
+        lambda table: (
+            table.filter("outlier")
+            .sort(pl.max_horizontal(t2, q), descending=True, maintain_order=True)
+            .head(_MOST_OUTLIERS)
+        ),
     )
-    return counts.row(0)
+    same_ids = pl.col("id").is_in(worst["id"].to_list())
+    twins = tables.collect(run["outliers"], lambda table: table.filter(flagged, same_ids))
+    ranked = twins.with_columns(**columns).filter("outlier")
+    return ranked.sort(pl.max_horizontal(t2, q), descending=True, maintain_order=True).head(
+        _MOST_OUTLIERS
+    )
 
 
 def unusual(run: Run, words: Words) -> Iterator[Said]:
-    limits = run.table("limits").row(0, named=True)
-    tests = sum(limits[name] is not None for name in ("t2_limit", "q_limit"))
     (outliers, extremes), confidence = outlier_counts(run), run.settings.confidence
-    if not tests:
+    if outliers is None:
         yield words("unjudged")
     elif not outliers:
+        tests = sum(
+            limit is not None for limit in run.table("limits").select("t2_limit", "q_limit").row(0)
+        )
         expected = round(run.rows * (1 - confidence**tests))
         yield words("no_outlier", count=extremes, level=words.level(confidence), expected=expected)
     else:
-        t2, q = pl.col("t2") / pl.col("t2_limit"), pl.col("q") / pl.col("q_limit")
-        worst = tables.collect(
-            run["outliers"],
-            lambda table: (
-                table.filter("outlier")
-                .select(
-                    "id", excess=pl.max_horizontal(t2, q), by_q=q.fill_null(0) > t2.fill_null(0)
-                )
-                .sort("excess", descending=True, maintain_order=True)
-                .head(_MOST_OUTLIERS)
-            ),
-        )
-        causes = tables.collect(
-            run["outlier_causes"],
-            lambda table: table.filter(pl.col("id").is_in(worst["id"].to_list())),
-        )
-        rows = []
-        for name, _, by_q in worst.iter_rows():
-            own = causes.filter(id=name)
-            main = own.filter(statistic="q" if by_q else "t2")
-            names = (own if main.is_empty() else main)["variable"].head(2).to_list()
-            rows.append(words("outlier_row", id=words.text(name), names=words.names(names)))
+        worst, listed, rows = _worst_outliers(run), min(3, len(run.variables)), []
+        wanted = pl.col("id").is_in(worst["id"].to_list())
+        causes = tables.collect(run["outlier_causes"], lambda table: table.filter(wanted))
+        for name, statistic, turn in worst.select("id", "statistic", "turn").iter_rows():
+            own = causes.filter(id=name, statistic=statistic).slice(
+                max(turn - 1, 0) * listed, listed
+            )
+            main = own.filter(pl.col("share") >= pl.col("share").max() / 2)["variable"].to_list()
+            key = "outlier_extra" if name in run.ledger["supplementary_rows"] else "outlier_row"
+            rows.append(words(key, id=words.text(name), names=words.names(main)))
         yield words("outliers", count=outliers, rows=words.names(rows, _MOST_OUTLIERS, outliers))
+
+
+def one_row_axes(run: Run, words: Words) -> Iterator[Said]:
+    """In a very small table every row weighs much, and that is no news."""
+    if run.n >= _ROWS_TO_OUTWEIGH:
+        heavy = pl.col("contribution") > 50
+        parts = tables.collect(
+            run["individuals"], lambda t: t.select("contribution").with_row_index().filter(heavy)
+        )
+        for index, share in parts.iter_rows():
+            row = tables.collect(run["individuals"], lambda table, at=index: table.slice(at, 1))  # type: ignore[misc]
+            if (axis := int(row["component"][0][2:])) in (1, 2, *run.settings.axes):
+                yield words(
+                    "one_row",
+                    id=row["id"][0],
+                    percent=words.percent(share, 0),
+                    axis=words.axis(axis),
+                )
 
 
 def stability(run: Run, words: Words) -> Iterator[Said]:
@@ -139,6 +183,11 @@ def new_rows(run: Run, words: Words) -> Iterator[Said]:
     yield words(
         "new_rows", count=projected, flagged=flagged, level=words.level(run.settings.confidence)
     )
+    far = tables.collect(run["new_rows"], lambda table: table.filter("outlier").select("id"))["id"]
+    if len(far):
+        yield words(
+            "new_outliers", names=words.names(far.head(_MOST_OUTLIERS).to_list(), total=len(far))
+        )
     if projected < total:
         ids = tables.collect(
             run["new_rows"], lambda table: table.filter(pl.col("t2").is_null()).head(10)

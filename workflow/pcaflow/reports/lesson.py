@@ -9,8 +9,8 @@ from pcaflow.arrays import Matrix
 from pcaflow.results import read_pairs, read_vector
 from pcaflow.store import matrices, tables
 from pcaflow.views.run import Run
-from pcaflow.views.seven import formula
-from pcaflow.words import Words
+from pcaflow.views.seven import formula, step_title
+from pcaflow.words import Said, Words
 from pcaflow.words.columns import column_texts, statistic_text
 
 _ALL_ROWS, _FIRST_ROWS, _COLUMNS = 16, 8, 5
@@ -82,12 +82,22 @@ def _eigenpairs(run: Run, words: Words) -> Excerpt:
     )
 
 
+def _explanation(run: Run, artifact: str) -> str:
+    if artifact == "standardized":
+        return f"p_step_standardized_{run.settings.scale}"
+    return (
+        "p_step_weighted"
+        if artifact == "correlation" and "weights" in run
+        else f"p_step_{artifact}"
+    )
+
+
 def steps(run: Run, words: Words) -> Iterator[Step]:
     means, deviations = (read_vector(run[name])[1] for name in ("means", "deviations"))
     for artifact, title, figure, footer in (
         (run.analysed, f"f_{run.analysed}", "2_data", {"p_mean": means}),
         ("centered", "f_centered", "3_centered", {"p_deviation": deviations}),
-        ("standardized", "f_standardized", "4_standardized", {}),
+        ("standardized", "", "4_standardized", {}),
         ("normalized", "f_normalized", "5_normalized", {}),
         ("correlation", "p_correlation", "6_correlation", {}),
         ("eigenpairs", "p_eigenpairs", "scree", {}),
@@ -103,9 +113,9 @@ def steps(run: Run, words: Words) -> Iterator[Step]:
         written = "X" if first else formula(run, Words(words.language), artifact)
         yield Step(
             artifact,
-            words(title),
+            words(title) if title else Said(step_title(run, words, artifact)),
             written,
-            words("p_step_data" if first else f"p_step_{artifact}"),
+            words(_explanation(run, artifact)),
             table,
             figure,
         )

@@ -20,6 +20,7 @@ from pcaflow.reports import account, axes, evidence, lesson
 from pcaflow.reports.downloads import downloads
 from pcaflow.results import Results
 from pcaflow.settings import Settings
+from pcaflow.settings.checks import RETENTION_RULES
 from pcaflow.views.explorer import explorer_data
 from pcaflow.views.interpretation import Interpretation
 from pcaflow.views.run import Run
@@ -36,6 +37,9 @@ _SCRIPT_WORDS = (
     "f_supplementary",
     "p_found",
     "p_not_found",
+    "p_not_in_sample",
+    "f_new_rows",
+    "colon",
     "p_shown",
     "p_no_3d",
 )
@@ -92,7 +96,9 @@ def _findings(run: Run, words: Words) -> dict[str, list[Said]]:
         ],
         "p_trust": [
             *axes.cautions(run, words),
-            *(list(evidence.stability(run, words)) or axes.distinctness(run, words)),
+            *evidence.one_row_axes(run, words),
+            *axes.distinctness(run, words),
+            *evidence.stability(run, words),
             *evidence.unusual(run, words),
             *account.left_out(run, words, _NAMED_FIRST),
             *account.cautions(run, words, _NAMED_FIRST),
@@ -110,7 +116,25 @@ def _methods(run: Run) -> str:
         words("p_methods_text", version=run.provenance["versions"]["pcaflow"], **counts),
         *account.treatment(run, words),
     ]
-    return " ".join([*sentences, axes.plane(run, words), *axes.kept(run, words)])
+    settings, extra = (
+        run.settings,
+        run.columns_with_role("supplementary") + run.ledger["supplementary_rows"],
+    )
+    sentences += [words("method_extra", names=words.names(extra))] * bool(extra)
+    sentences += [axes.plane(run, words), *axes.kept(run, words)]
+    if settings.components in RETENTION_RULES:
+        sentences.append(
+            words(
+                f"method_{settings.components}",
+                seed=str(settings.seed),
+                level=words.level(settings.confidence),
+            )
+        )
+    sentences += [words("method_varimax")] * (settings.rotation == "varimax")
+    sentences += [
+        words("method_bootstrap", count=settings.bootstrap, seed=str(settings.seed))
+    ] * bool(settings.bootstrap)
+    return " ".join(sentences)
 
 
 def _record(run: Run, words: Words) -> dict[str, Any]:
@@ -144,7 +168,7 @@ def _setting_text(key: str, value: Any) -> str:
 
 def report_page(run: Run, figures: list[Path]) -> str:
     words, aids = Words(run.settings.language, "html"), Interpretation(run)
-    data = explorer_data(run, aids.rows)
+    data = explorer_data(run, aids.rows, aids.new_rows)
     tables, table_of = downloads(run, aids.rows)
     data["tables"] = {name: table._asdict() for name, table in tables.items()}
     data["words"] = {key: catalogue(words.language)[key] for key in _SCRIPT_WORDS}

@@ -30,7 +30,7 @@ def text(value: Any) -> str:
     if isinstance(value, os.PathLike):
         return str(os.fspath(value))
     if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise ValueError("it must be one name. Put the name in quotes.")
+        raise ValueError("it must be the name of one column or file, as text.")
     return str(value)
 
 
@@ -38,20 +38,22 @@ def texts(value: Any) -> tuple[str, ...]:
     return tuple(text(item) for item in _items(value))
 
 
+def spellings(value: Any) -> tuple[str, ...]:
+    """`-999,-99` is a list, and `-99,9` a number with a decimal comma."""
+    is_list = isinstance(value, str) and not re.fullmatch(r"-?[0-9]+,[0-9]+", value)
+    return texts(_words(value) if is_list else value)
+
+
 def path(value: Any) -> str:
-    return os.path.normpath(os.path.expanduser(text(value)))
+    if set("{}") & set(name := os.path.normpath(os.path.expanduser(text(value)))):
+        raise ValueError("Snakemake reads { and } as wildcards. Rename it without them.")
+    return name
 
 
 def paths(value: Any) -> tuple[str, ...]:
     if not (items := _items(value)):
         raise ValueError("it must name at least one table.")
     return tuple(path(item) for item in items)
-
-
-def folder(value: Any) -> str:
-    if set("{}") & set(name := path(value)):
-        raise ValueError("Snakemake reads { and } as wildcards. Choose a name without them.")
-    return name
 
 
 def one_of(*choices: Any) -> Check:

@@ -20,7 +20,7 @@ class Settings:
     input: tuple[str, ...] = _setting(
         (EXAMPLE,), c.paths, "a table, or a list or glob of tables with the same columns", EXAMPLE
     )
-    output: str = _setting("results", c.folder, "the folder for everything written")
+    output: str = _setting("results", c.path, "the folder for everything written")
 
     separator: str | None = _setting(None, c.mark(None), "the mark between fields", "found")
     decimal: str | None = _setting(None, c.mark(".,"), "the decimal mark: point or comma", "found")
@@ -32,7 +32,7 @@ class Settings:
     skip_rows: int | None = _setting(None, c.whole(0), "lines above the table", "found")
     sheet: str | None = _setting(None, c.text, "a workbook's sheet, by name or number", "first")
     na_values: tuple[str, ...] | None = _setting(
-        None, c.texts, "cells that mean missing, such as [n.d., -999]", "usual"
+        None, c.spellings, "cells that mean missing, such as [n.d., -999]", "usual"
     )
     variables_in: str = _setting(
         "columns", c.one_of("columns", "rows"), "rows for gene-by-sample tables"

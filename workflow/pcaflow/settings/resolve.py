@@ -40,6 +40,8 @@ def resolve(given: Mapping[str, Any]) -> Settings:
 def _consistent(settings: Settings) -> Settings:
     if settings.thousands is not None and settings.thousands == settings.decimal:
         raise InputError("The settings `decimal` and `thousands` are the same mark. Change one.")
+    if settings.weights is not None and settings.weights == settings.id:
+        raise InputError("The settings `id` and `weights` name the same column. Change one.")
     if 0 < settings.bootstrap < _FEWEST_RESAMPLES:
         raise InputError(
             f"The setting `bootstrap` is {settings.bootstrap}, but an interval needs at least "

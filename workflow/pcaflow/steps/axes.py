@@ -69,7 +69,7 @@ def stability(stability: Path, settings: Settings, **files: Source) -> None:
         "upper": numbers(upper.T),
     }
     facts = {
-        "unstable_axes": (np.flatnonzero(~stable) + 1).tolist(),
+        "unstable_axes": (np.flatnonzero(~stable & (fit.interpreted.values > 0)) + 1).tolist(),
         "undefined": "limits are null for an axis that the resamples cannot tell from a neighbour",
     }
     result = pl.DataFrame(frame)

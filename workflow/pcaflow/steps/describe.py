@@ -75,7 +75,7 @@ def _of_labels(fit: StoredFit, total: GroupSums) -> Iterator[tuple[pl.DataFrame,
         eta2 = aids.eta2(weights, scores * weights[:, None], squares) * (
             1 if len(groups) > 1 else np.nan
         )
-        p_values = aids.p_value(eta2, len(groups), round(rows.sum()))
+        p_values = aids.p_value(eta2, len(groups), fit.independent(round(rows.sum())))
         yield (
             categories,
             _long(fit, {"variable": [name], "kind": ["eta2"]}, strength=eta2, p_value=p_values),
@@ -108,7 +108,10 @@ def describe(
         fit,
         {"variable": list(total.covariations), "kind": ["correlation"] * len(r)},
         strength=r,
-        p_value=[aids.p_value(each**2, 2, own.rows) for each, own in zip(r, moments, strict=True)],
+        p_value=[
+            aids.p_value(each**2, 2, fit.independent(own.rows))
+            for each, own in zip(r, moments, strict=True)
+        ],
     )
     tests = pl.concat([*(own for _, own in by_label), of_numbers])
     adjusted = numbers(aids.benjamini_hochberg(tests["p_value"].to_numpy()))

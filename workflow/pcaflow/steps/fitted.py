@@ -51,6 +51,10 @@ class StoredFit(Results):
     def components(self) -> list[str]:
         return axis_names(range(1, len(self.interpreted.values) + 1))
 
+    def independent(self, rows: float) -> float:
+        """How many equally weighted rows would tell as much as so many of these."""
+        return float(rows * self.ledger["rows"]["effective"] / self.n)
+
     @property
     def d(self) -> int:
         return self.n - self.settings.ddof

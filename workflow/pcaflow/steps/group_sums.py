@@ -34,7 +34,12 @@ def _is_measure(groups: list[str]) -> bool:
 def _subjects(stored: Results) -> tuple[dict[str, list[str]], list[str]]:
     """The labels that group rows, and the numeric columns, that are set against the axes."""
     rows = stored.n + stored.ledger["rows"]["supplementary"]
-    labels = {name: groups for name, groups in stored.groups.items() if len(groups) < rows}
+    sizes = {label["name"]: label["groups"] for label in stored.ledger["labels"]}
+    labels = {
+        name: list(groups)
+        for name, groups in sizes.items()
+        if max((groups or {}).values(), default=0) > 1
+    }
     given = {c["name"] for c in stored.ledger["columns"] if c["reason"] == "among `labels`"}
     many = [
         label["name"]

@@ -108,7 +108,8 @@ def _survey(
         return _all_different(pl.concat(parts), sum(shard.rows for shard in shards))
 
     def some_ids() -> list[str]:
-        return matrices.corner(cells[0].numbers, 10_000, []).ids.to_list()
+        first = next(own for own, shard in zip(cells, shards, strict=True) if shard.rows)
+        return matrices.corner(first.numbers, 10_000, []).ids.to_list()
 
     return survey(shards, settings, reparse, names_rows, some_ids)
 
@@ -117,7 +118,7 @@ def _sheet(decided: Survey, settings: Settings) -> SampleSheet | None:
     if settings.sample_sheet is None:
         return None
     taken = [column["name"] for column in decided.columns if column["role"] != "excluded"]
-    return SampleSheet(Path(settings.sample_sheet), settings, decided.id, taken)
+    return SampleSheet(Path(settings.sample_sheet), settings, decided.id, decided.some_ids, taken)
 
 
 def _select(selector: Selector, cells: _Cells, outputs: dict[str, Path], may_move: bool) -> Account:

@@ -105,14 +105,6 @@ def full_correlation(
     matrices.write(correlation_full, names, blocks, "variable")
 
 
-def _effective_rows(weights: Source, n: int) -> float:
-    """Kish's count: unequal weights make a table as noisy as a smaller one."""
-    if not weights:
-        return n
-    kish = pl.col("weight").sum() ** 2 / (pl.col("weight") ** 2).sum()
-    return round(tables.collect(weights, lambda table: table.select(kish)).item(), 3)  # type: ignore[no-any-return]
-
-
 def decompose(eigenpairs: Path, settings: Settings, **files: Source) -> None:
     stored, weights = Results(files), files.get("weights", ())
     n, names, spreads = stored.n, stored.variables, stored.spreads(settings.scale)
@@ -122,11 +114,13 @@ def decompose(eigenpairs: Path, settings: Settings, **files: Source) -> None:
         pairs = eigen.from_rows(_whole(stored["normalized"], weights, n))
     else:
         pairs = eigen.from_correlation(r, n)
-    effective = _effective_rows(weights, n)
+    effective = stored.ledger["rows"]["effective"]
     first_axis = pairs.take(range(1)).correlations(spreads)[:, 0]
     unseen = spreads**2 <= eigen.zero_cut(pairs.values[0], n, len(names))
     facts = {
-        "structure": retention.has_structure(r, first_axis, effective),
+        # Imputation ties the variables together, so it is the table before it that counts.
+        "structure": (stored.preparation or {}).get("structure", True)
+        and retention.has_structure(r, first_axis, effective),
         "tied_axes": eigen.tied_axes(pairs.values),
         "close_axes": retention.close_axes(pairs.values, effective),
         "below_rounding": [names[j] for j in np.flatnonzero(unseen)],

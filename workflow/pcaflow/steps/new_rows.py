@@ -7,9 +7,9 @@ import numpy as np
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
 from pcaflow.maths.transforms import OutsideDomain
-from pcaflow.reading.opening import open_table
+from pcaflow.reading.opening import open_further_rows
 from pcaflow.results import axis_names
-from pcaflow.settings import Settings, changed
+from pcaflow.settings import Settings
 from pcaflow.steps.fitted import StoredFit, restore_fit
 from pcaflow.steps.individuals import Judge
 from pcaflow.steps.method import kept_pairs
@@ -22,8 +22,7 @@ def new_rows(table: Path, new_rows: Path, settings: Settings, **files: Source) -
     pairs = kept_pairs(stored["eigenpairs"], stored.optional("retention"), settings)
     (fit, names), judge = restore_fit(stored, settings, pairs), Judge(stored)
     components = axis_names(range(1, len(pairs.values) + 1))
-    # Where the table lies is particular to each file. How text and numbers are written is not.
-    source = open_table(table, changed(settings, skip_rows=None, sheet=None, separator=None))
+    source = open_further_rows(table, settings, stored.ledger)
     id_name = settings.id if settings.variables_in == "rows" else stored.ledger["id"]
     rows = 0
     with tables.writer(new_rows, {"undefined": "a row with a gap has null scores"}) as append:

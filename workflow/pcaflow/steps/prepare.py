@@ -55,6 +55,7 @@ def fit_preparation(
     record = {
         "constant": [names[j] for j in constant],
         "not_among_top_variables": [names[j] for j in np.setdiff1d(fitted.varying, fitted.kept)],
+        "structure": fitted.structure,
         "fitted": fitted.as_record(),
     }
     write_json(preparation, record)

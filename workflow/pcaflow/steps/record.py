@@ -12,7 +12,11 @@ from pcaflow.store.files import read_json, write_json
 
 
 def provenance(
-    ingest: Path, tables: list[Path], provenance: Path, settings: Settings, hashes: dict[str, str]
+    ingest: Path,
+    tables: list[Path],
+    provenance: Path,
+    settings: Settings,
+    identities: dict[str, dict[str, object]],
 ) -> None:
     ledger = read_json(ingest)
     first = ledger["inputs"][0]
@@ -20,10 +24,7 @@ def provenance(
     record = {
         "program": "pcaflow",
         "format_version": FORMAT_VERSION,
-        "inputs": [
-            {"file": str(file), "bytes": file.stat().st_size, "sha256": hashes[str(file)]}
-            for file in tables
-        ],
+        "inputs": [{"file": str(file), **identities[str(file)]} for file in tables],
         "settings": vars(settings),
         "found": found | {"id": ledger["id"]},
         "versions": versions(),

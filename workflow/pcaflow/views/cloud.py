@@ -10,6 +10,7 @@ from pcaflow.figures.data import Density, Points
 from pcaflow.store import tables
 from pcaflow.views.colour import Colour
 from pcaflow.views.run import Run
+from pcaflow.words.shorten import shortened
 
 _CELLS_ACROSS = 260
 _BLOCK = 2**17
@@ -20,7 +21,7 @@ def points(run: Run, rows: Indices, colour: Colour | None) -> Points:
     frame = run.take("plane_individuals", rows)
     return Points(
         frame[:, 1:].to_numpy(),
-        frame.to_series(0).to_list(),
+        shortened(frame.to_series(0).to_list()),
         np.isin(rows, run.supplementary_rows),
         colour.of_rows(run, rows) if colour else None,
     )

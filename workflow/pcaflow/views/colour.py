@@ -11,6 +11,7 @@ from pcaflow.figures.data import PALETTE, Colouring
 from pcaflow.store import tables
 from pcaflow.views.run import Run
 from pcaflow.words import Words
+from pcaflow.words.shorten import shortened
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Colour:
 
     @property
     def legend(self) -> list[str] | None:
-        return self.groups and self.groups + ([self.other] if self.other else [])
+        return self.groups and shortened(self.groups) + ([self.other] if self.other else [])
 
     def values(self, cells: pl.Series) -> Vector | Indices:
         if self.groups is None:

@@ -47,8 +47,10 @@ def _label_colours(
             "groups": colour.legend and [one_line(group, 80) for group in colour.legend],
         }
         entry["values"] = values.tolist() if colour.legend else rounded(values.astype(float), 12)
-        if colour.other:  # the legend lumps these together, and the hover label should not
-            entry["texts"] = cells.str.head(40).to_list()
+        if (
+            colour.legend != colour.groups
+        ):  # the legend lumps or shortens them, and hover should not
+            entry["texts"] = cells.str.head(_LONGEST_ID // 4).to_list()
         found.append(entry)
     return found
 
@@ -92,18 +94,26 @@ def _arrows(run: Run) -> dict[str, Any]:
     )
     return {
         "names": [names[j][:_LONGEST_ID] for j in shown],
+        "labels": [run.short_names[j] for j in shown],
         "supplementary": (shown >= p).tolist(),
         "correlations": [rounded(column, 12) for column in r[shown].T],
     }
 
 
-def explorer_data(run: Run, rows: Indices) -> dict[str, Any]:
+def explorer_data(run: Run, rows: Indices, new_rows: pl.DataFrame | None) -> dict[str, Any]:
     words = Words(run.settings.language)
     ids, scores = _scores(run, rows)
+    if new_rows is not None:  # they follow the fitted rows, on the axes that they have
+        ids += new_rows["id"].str.head(_LONGEST_ID).to_list()
+        for axis, values in scores.items():
+            new = new_rows[f"PC{axis}"] if f"PC{axis}" in new_rows else [np.nan] * len(new_rows)
+            scores[axis] = np.concatenate([values, new])
     first = colour.name if (colour := chosen_colour(run, words)) else None
     colours = _label_colours(run, rows, words, first) + _variable_colours(run, rows, first)
     return {
         "ids": ids,
+        "fitted": len(rows),
+        "sampled": len(rows) < run.rows,
         "supplementary": np.flatnonzero(np.isin(rows, run.supplementary_rows)).tolist(),
         "axes": [
             {

@@ -17,6 +17,7 @@ from pcaflow.views.colour import chosen_colour, colour_of, first_grouping
 from pcaflow.views.run import Run
 from pcaflow.views.seven import by_contribution, plane_titles
 from pcaflow.words import Words
+from pcaflow.words.shorten import shortened
 
 _SCREE_AXES, _BARS, _BIPLOT_ARROWS, _MAP_ROWS, _MAP_AXES, _CURVES = 15, 15, 12, 30, 10, 3
 _NEW_ROWS_SHOWN = 2000
@@ -91,14 +92,19 @@ class Interpretation:
         )
 
     def contributions(self) -> Drawing:
-        names, shares = self.run.variables, by_axis(self.variables, "contribution")
+        names, shares = (
+            self.run.short_names[: len(self.run.variables)],
+            by_axis(self.variables, "contribution"),
+        )
         axes = [
             axis
             for axis in self.run.settings.axes
             if axis <= shares.shape[1] and self.run.percent_of(axis)
         ]
         panels = []
-        for axis in axes or [1]:
+        for axis in axes or [
+            axis for axis in (1, 2)[: shares.shape[1]] if self.run.percent_of(axis)
+        ]:
             top = np.argsort(-shares[:, axis - 1].round(10), kind="stable")[:_BARS]
             title = self.words("f_contribution", axis=self.words.axis(axis))
             panels.append((title, [names[j] for j in top], shares[top, axis - 1]))
@@ -110,7 +116,7 @@ class Interpretation:
         run, words = self.run, self.words
         top = by_contribution(run)[:_BIPLOT_ARROWS]
         loadings = run.plane_variables[1][top] * run.variable_spreads[top, None]
-        arrows = Arrows(loadings, {index: run.variables[j] for index, j in enumerate(top)})
+        arrows = Arrows(loadings, {index: run.short_names[j] for index, j in enumerate(top)})
         plane, new = [f"PC{axis}" for axis in run.settings.axes], None
         if self.new_rows is not None and set(plane) <= set(self.new_rows.columns):
             new = self.new_rows.select(plane).to_numpy()
@@ -140,21 +146,20 @@ class Interpretation:
         top = np.sort(np.argsort(-np.square(loadings).sum(axis=1), kind="stable")[:_MAP_ROWS])
         r = by_axis(self.variables, "correlation")[top, :_MAP_AXES]
         cells = Cells(
-            r, [run.variables[j] for j in top], [words.axis(axis + 1) for axis in range(r.shape[1])]
+            r,
+            [run.short_names[j] for j in top],
+            [words.axis(axis + 1) for axis in range(r.shape[1])],
         )
         heading = self._heading("f_variables_and_axes", self._largest(len(top), len(run.variables)))
         return drawing("cells.correlations", heading, words, cells)
 
     def associations(self) -> Drawing:
-        table, words = self.run.table("associations"), self.words
+        table, words = self.run.associations, self.words
         if table.is_empty():
             return drawing(
                 "sheet.message", self._heading("f_associations", words("f_no_association")), words
             )
         table = table.with_columns(
-            explained=pl.col("strength").pow(
-                pl.when(pl.col("kind") == "eta2").then(1).otherwise(2)
-            ),
             significant=(pl.col("p_adjusted") < 0.05).fill_null(False),
         )
         strength, explained, significant, names = (
@@ -164,7 +169,7 @@ class Interpretation:
         top = np.sort(np.argsort(-np.nan_to_num(explained).max(axis=1), kind="stable")[:_MAP_ROWS])
         cells = Cells(
             strength[top],
-            list(names[top, 0]),
+            shortened(list(names[top, 0])),
             [words.axis(axis + 1) for axis in range(strength.shape[1])],
         )
         heading = self._heading(
@@ -247,7 +252,7 @@ class Interpretation:
             words,
             (words(f"f_{x}"), words(f"f_{y}")),
             table.select(x, y).fill_null(0).to_numpy(),
-            table["id"].to_list(),
+            shortened(table["id"].to_list()),
             states,
             table["unfitted"].to_numpy(),
             drawn,

@@ -11,6 +11,7 @@ from pcaflow.settings import Settings
 from pcaflow.store import matrices, tables
 from pcaflow.store.tables import Source
 from pcaflow.words import Words
+from pcaflow.words.shorten import shortened
 
 # Correlations are read for at most so many axes and variables.
 _MOST_AXES, _MOST_CORRELATED = 10, 1000
@@ -86,6 +87,17 @@ class Run(Results):
             / spreads
             / spreads[:, None]
         )
+
+    @cached_property
+    def associations(self) -> pl.DataFrame:
+        """With `explained`, the share of the axis's variance: η², or r²."""
+        power = pl.when(pl.col("kind") == "eta2").then(1).otherwise(2)
+        return self.table("associations").with_columns(explained=pl.col("strength").pow(power))
+
+    @cached_property
+    def short_names(self) -> list[str]:
+        """The active variables' names for a figure, then the supplementary ones'."""
+        return shortened(self.variables + self.columns_with_role("supplementary"))
 
     @cached_property
     def supplementary_rows(self) -> Indices:

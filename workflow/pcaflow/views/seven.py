@@ -14,6 +14,7 @@ from pcaflow.views import cloud
 from pcaflow.views.colour import Colour, chosen_colour
 from pcaflow.views.run import Run
 from pcaflow.words import Words
+from pcaflow.words.shorten import shortened
 
 _MOST_POINTS = 20_000
 _HEAT_MAP = (200, 100)
@@ -43,6 +44,10 @@ def formula(run: Run, words: Words, name: str) -> str:
     if name == "correlation" and "weights" not in run:
         return "R = ZᵀZ"
     return ARTIFACTS[name].formula.replace("mean", words("p_mean"))
+
+
+def step_title(run: Run, words: Words, name: str) -> str:
+    return words(f"f_{name}_{run.settings.scale}" if name == "standardized" else f"f_{name}")
 
 
 def _projection(run: Run, words: Words, colour: Colour | None) -> Drawing:
@@ -75,7 +80,7 @@ def part_shown(run: Run, words: Words, rows: int, variables: int) -> str:
 
 def _matrix(run: Run, words: Words, name: str, colour: Colour | None) -> Drawing:
     names, raw = run.variables, name in ("data", "prepared")
-    title = words(f"f_{name}") + ("" if raw else f"   {formula(run, words, name)}")
+    title = step_title(run, words, name) + ("" if raw else f"   {formula(run, words, name)}")
     if positions := positions_along_axis(names):
         step = -(-len(names) // _POINTS_ON_A_CURVE)
         values = matrices.corner(run[name], _MOST_CURVES, range(0, len(names), step)).values
@@ -100,13 +105,15 @@ def _matrix(run: Run, words: Words, name: str, colour: Colour | None) -> Drawing
     if raw or name == "centered":
         label, statistic = (words("p_mean"), "means") if raw else ("σ", "deviations")
         footer = label, read_vector(run[statistic])[1][: values.shape[1]]
-    cells = Cells(values, ids.to_list(), names[: values.shape[1]], italic, footer)
+    cells = Cells(
+        values, shortened(ids.to_list()), run.short_names[: values.shape[1]], italic, footer
+    )
     return drawing("cells.matrix", Heading(title, note), words, cells, not raw)
 
 
 def _correlation(run: Run, words: Words) -> Drawing:
     r, p = run.correlations, len(run.variables)
-    names = run.variables[: len(r)]
+    names = run.short_names[: len(r)]
     note = (
         words("f_correlation_part", count=len(r), total=p)
         if len(r) < p
@@ -129,7 +136,7 @@ def by_contribution(run: Run) -> list[int]:
 
 
 def _circle(run: Run, words: Words) -> Drawing:
-    (names, tips), p = run.plane_variables, len(run.variables)
+    names, tips, p = run.short_names, run.plane_variables[1], len(run.variables)
     extra = list(range(p, len(names)))
     named = by_contribution(run)[: p if p <= _ALL_NAMED else _MOST_NAMED]
     note = [words("f_circle_note")]

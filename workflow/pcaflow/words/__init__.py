@@ -13,7 +13,7 @@ import yaml
 
 from pcaflow.errors import one_line
 
-_LONGEST_NAME = 60
+_LONGEST_NAME = 120
 # An underscore inside a word is no emphasis, and names are full of them.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|$&~#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
@@ -34,10 +34,10 @@ class Words:
     markup: Literal["plain", "markdown", "html"] = "plain"
 
     def __call__(self, key: str, **values: object) -> Said:
-        """A message, with its values escaped. `count=1` picks its singular form."""
+        """A message, with its values escaped. A `count` of 0 or 1 may have its own form."""
         messages = catalogue(self.language)
-        template = messages.get(f"{key}_one") if values.get("count") == 1 else None
-        template = template or messages[key]
+        form = {0: "_zero", 1: "_one"}.get(values.get("count"), "")  # type: ignore[call-overload]
+        template = messages.get(key + form) or messages[key]
         if self.markup == "html":
             template = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(template, quote=False))
         return Said(template.format(**{name: self._value(value) for name, value in values.items()}))

@@ -1,7 +1,8 @@
-# A key that ends in _one is the form for count = 1. `Backticks` mark a setting or a file.
+# A key that ends in _one or _zero is the form for that count. `Backticks` mark a setting or a file.
 decimal: "."
 thousands: ","
 percent: "{value}%"
+colon: ": "
 and: "{first} and {last}"
 more: "{count} more"
 axis: "PC{number}"
@@ -27,7 +28,7 @@ kept_all_one: The only axis is kept.
 none_passed: "No axis passed the rule {rule}, so the first is kept."
 plane_keeps: "The first two axes keep {percent} of the variance ({first} and {second})."
 line_keeps: One axis holds all the variance, so the second is empty.
-no_structure: "No clear structure: with {rows}, the correlations between the variables cannot be told from chance, so the axes should not be interpreted."
+no_structure: "No clear structure: with {rows}, the correlations between the variables cannot be told from chance, so the axes sum up no group of them."
 axis_opposes: "{axis} ({percent}) opposes {high} to {low}."
 axis_rises: "{axis} ({percent}) rises with {high}."
 axis_falls: "{axis} ({percent}) falls with {low}."
@@ -36,13 +37,14 @@ together: "{first} and {second} go together most closely (r = {r})."
 opposed: "{first} and {second} are the most opposed (r = {r})."
 among_first: "Those pairs are sought among the first {count} variables."
 tied: "{first} and {second} have the same eigenvalue. Tied axes have no unique direction: read only the plane that they span."
-close: "These neighbouring axes are too close in variance to be told apart with this many rows: {pairs}. Another sample could turn them, so read each pair together."
+close: "With this many rows, these neighbouring axes are too close in variance to be told apart for sure: {pairs}. Another sample could turn them, so read each pair together."
 pair: "{first}/{second}"
 distinct: "The first two axes stand apart from their neighbours in variance, so their directions are well defined."
 below_rounding: "Without scaling, the variance of {names} is lost in the rounding of the largest one. Set `scale: true` to include it."
 dominant: "Without scaling, {name} alone holds {percent} of the variance, so the first axis mostly repeats it."
 separates: "{name} separates along {axis} (η² = {strength}, adjusted p {p}): {low} lies lowest and {high} highest."
 differs: "{name} differs a little along {axis} (η² = {strength}, adjusted p {p}), and its groups overlap widely."
+small_groups: "{name} goes with {axis} (η² = {strength}, adjusted p {p}), but through very small groups, which may be single unusual rows."
 follows: "{name} is correlated with {axis} (r = {strength}, adjusted p {p})."
 no_association: "No clear link with the axes was found for {names}."
 untested: "Not set against the axes, for having no values or too many different ones: {names}."
@@ -50,7 +52,9 @@ p_is: "= {p}"
 p_below: "< {p}"
 outliers: "{count} rows are outliers: {rows}."
 outliers_one: "1 row is an outlier: {rows}."
-outlier_row: "{id} (mostly through {names})"
+outlier_row: "{id} (above all on {names})"
+outlier_extra: "{id} (supplementary, above all on {names})"
+one_row: "One row, {id}, makes {percent} of {axis}, so that axis describes it more than the table. `supplementary_rows` sets it aside."
 no_outlier: "No row is an outlier. {count} lie past a {level} limit, where about {expected} would by chance."
 no_outlier_one: "No row is an outlier. 1 lies past a {level} limit, where about {expected} would by chance."
 unjudged: There are too few rows to judge whether any is unusual.
@@ -58,9 +62,10 @@ no_q: "Q is undefined, because the {count} axes of the model hold all the varian
 no_q_one: Q is undefined, because one axis holds all the variance.
 interval: "{axis} keeps {lower} to {upper}"
 intervals: "In {count} resamples ({level} intervals), {intervals}."
-unstable: "The resamples cannot tell {names} from a neighbouring axis, so no interval is given."
-new_rows: "{count} new rows were projected, and {flagged} of them lie past a {level} limit."
-new_rows_one: "1 new row was projected, and {flagged} lies past a {level} limit."
+unstable: "The resamples do not find {names} again reliably, so no interval is given there."
+new_rows: "{count} new rows were projected. Past a {level} limit: {flagged}."
+new_rows_one: "1 new row was projected. Past a {level} limit: {flagged}."
+new_outliers: "Outliers among the new rows: {names}."
 new_rows_with_gaps: "New rows with a gap have no scores: {names}."
 
 # The ledger
@@ -96,6 +101,10 @@ no_header: "No header was found, so the columns are named V1, V2… If line 1 ho
 not_in_sheet: "Not in the sample sheet, so without its labels: {names}."
 unused_in_sheet: "In the sample sheet but not in the analysis: {names}."
 notice_code: "{names} may be a code rather than a measurement, and shapes the axes. If so, list it under `labels`."
+notice_numeric_header: "The numbers {names} were taken as column names. If they are data, set `header: false`."
+notice_total_row: "The row {names} is named like a total, and shapes the axes. If it is one, delete it."
+notice_total_column: "The variable {names} is named like a total. If it is one, list it under `supplementary_columns`."
+notice_mixed: "{names} holds both numbers and words, and was taken as text. If the words mean missing, list them under `na_values`."
 notice_spelling: "{column} has groups that differ only in spelling, and they count as different: {names}."
 notice_counts: "This looks like a table of counts, where sequencing depth can take over the first axis. The RNA-seq recipe is `transform: [median_ratio, log2p1]`, `top_variables: 500`, `scale: false` (`data/recipes/rnaseq.yaml`)."
 notice_counts_in_rows: "This looks like a table of counts with genes in rows. The RNA-seq recipe is `variables_in: rows`, `transform: [median_ratio, log2p1]`, `top_variables: 500`, `scale: false` (`data/recipes/rnaseq.yaml`)."
@@ -125,7 +134,14 @@ method_mean: "Missing cells ({count}) were replaced by their variable's mean."
 method_impute: "Missing cells ({count}) were imputed by regularised iterative PCA of rank {axes}."
 method_top: "The {count} variables of largest variance were kept."
 method_weights: "Rows were weighted by {name}."
+method_bootstrap: "Percentile intervals come from {count} bootstrap resamples (seed {seed})."
+method_varimax: "The loadings were rotated by varimax with Kaiser normalisation."
+method_parallel: "Axes were retained by parallel analysis at the {level} quantile (seed {seed})."
+method_broken_stick: "Axes were retained by the broken-stick rule."
+method_kaiser: "Axes were retained by Kaiser's rule."
+method_extra: "Supplementary elements, projected without shaping the axes, were {names}."
 transformed: "The values were first transformed by {names}."
+savgol: "savgol (width {width}, order {order}, derivative {derivative})"
 
 # The variance report and the closing lines
 variance_report: Variance report
@@ -154,8 +170,10 @@ f_new_rows: new rows
 f_data: Data X
 f_prepared: Prepared data X
 f_centered: Centred data
-f_standardized: Standardized data
-f_normalized: Normalized data
+f_standardized_True: "Standardized data"
+f_standardized_False: "Unscaled data"
+f_standardized_pareto: "Pareto-scaled data"
+f_normalized: "Normalized data"
 f_whole: "{rows} × {variables}."
 f_first_rows: "The first {count} of {total} rows"
 f_first_variables: "the first {count} of {total} variables"
@@ -199,10 +217,11 @@ f_groups: Groups
 f_ellipse: "holds {level} of a group's\nindividuals, if normal"
 f_centre: group centre
 f_no_ellipse: "Too few rows for an ellipse: {names}."
-f_no_group: The table has no label with 2 to 12 groups.
+f_no_group: "No label puts the rows in 2 to 12 groups."
 f_outliers: Unusual rows
 f_outliers_note: "Against a model of {count} axes."
 f_outliers_note_one: Against a model of 1 axis.
+f_at_edge: "Rows over {count} times the outlier limit are drawn at the edge."
 f_t2: "T²: distance along the axes"
 f_q: "Q: distance from the axes"
 f_row: row
@@ -230,6 +249,7 @@ p_tile_variables: variables
 p_tile_variables_one: variable
 p_tile_outliers_one: outlier
 p_tile_plane: of the variance on two axes
+p_tile_plane_one: "of the variance on one axis"
 p_tile_outliers: outliers
 p_horizontal: Horizontal axis
 p_vertical: Vertical axis
@@ -241,11 +261,13 @@ p_variables: Variables
 p_search: Find an id
 p_found: "Found: {count}"
 p_not_found: No row on this page has that id.
+p_not_in_sample: "No row of this page's sample has exactly that id."
 p_3d: 3D view
 p_no_3d: This browser cannot draw in 3D.
 p_cos2: Least cos² on the plane
 p_shown: "Variables shown: {count}"
 p_download: Download CSV
+p_download_sample: "Download CSV (the sample)"
 p_download_part: "Download CSV (part: {rows} × {columns})"
 p_needs_script: The interactive charts need JavaScript. The figures below show the same plane.
 p_sampled: "This page draws {count} of {total} rows: a seeded sample that keeps the most extreme. `scores.parquet` has them all."
@@ -253,10 +275,14 @@ p_some_variables: "The circle holds the {count} best shown of {total} variables.
 p_some_colours: "{count} of {total} variables can colour the points."
 p_corner: "The first {rows} × {columns} of {all_rows} × {all_columns}."
 p_step_data: The kept rows and the active columns.
+p_step_prepared: "The kept rows and the active columns, after any transform, filling of gaps and choice of variables."
 p_step_centered: Subtract each column's mean, which moves the cloud of rows to the origin.
-p_step_standardized: "Divide each column by its deviation σ, so that units no longer matter. `scale` can turn this off."
+p_step_standardized_True: "Divide each column by its deviation σ, so that units no longer matter."
+p_step_standardized_False: "Under `scale: false` nothing is divided, so a variable with a larger spread weighs more."
+p_step_standardized_pareto: "Divide each column by √σ, which softens the differences in spread without removing them."
 p_step_normalized: Divide by √d, so that multiplying Z by itself averages over the rows.
 p_step_correlation: Multiply Z by itself. Each entry of R says how closely two variables move together.
+p_step_weighted: "Multiply Z by itself, counting each row by its weight w. The weights sum to 1, and a supplementary row has none."
 p_step_eigenpairs: Find the directions V that R only stretches. They are the axes, and each stretch λ is the variance along one.
 p_step_scores: Project each row on the axes. Its coordinates there are its scores.
 p_step_loadings: Scale each axis by √λ. With scaled variables, these are their correlations with the axes.

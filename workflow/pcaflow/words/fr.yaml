@@ -2,6 +2,7 @@
 decimal: ","
 thousands: " "
 percent: "{value} %"
+colon: " : "
 and: "{first} et {last}"
 more: "{count} autres"
 more_one: 1 autre
@@ -28,7 +29,7 @@ kept_all_one: Le seul axe est retenu.
 none_passed: "Aucun axe ne satisfait la règle {rule} ; le premier est retenu."
 plane_keeps: "Le premier plan factoriel conserve {percent} de l’inertie ({first} et {second})."
 line_keeps: "Un seul axe porte toute l’inertie ; le second est vide."
-no_structure: "Pas de structure nette : avec {rows}, les corrélations entre variables ne se distinguent pas du hasard. Il ne faut pas interpréter les axes."
+no_structure: "Pas de structure nette : avec {rows}, les corrélations entre variables ne se distinguent pas du hasard, et les axes n’en résument aucun groupe."
 axis_opposes: "{axis} ({percent}) oppose {high} à {low}."
 axis_rises: "{axis} ({percent}) croît avec {high}."
 axis_falls: "{axis} ({percent}) décroît avec {low}."
@@ -37,13 +38,14 @@ together: "{first} et {second} sont les variables les plus liées (r = {r})."
 opposed: "{first} et {second} sont les plus opposées (r = {r})."
 among_first: "Ces paires sont cherchées parmi les {count} premières variables."
 tied: "{first} et {second} ont la même valeur propre. Leur direction n’est pas unique : seul leur plan s’interprète."
-close: "Ces axes voisins ont des inerties trop proches pour être distingués avec cet effectif : {pairs}. Un autre échantillon pourrait les faire tourner ; lisez chaque paire ensemble."
+close: "Avec cet effectif, ces axes voisins ont des inerties trop proches pour être distingués à coup sûr : {pairs}. Un autre échantillon pourrait les faire tourner ; lisez chaque paire ensemble."
 pair: "{first}/{second}"
 distinct: "L’inertie des deux premiers axes se détache de celle de leurs voisins : leurs directions sont bien définies."
 below_rounding: "Sans réduction, la variance de {names} se perd dans l’arrondi de la plus grande. Choisissez `scale: true` pour en tenir compte."
 dominant: "Sans réduction, {name} porte à elle seule {percent} de l’inertie : le premier axe la reproduit pour l’essentiel."
 separates: "Les modalités de {name} se séparent sur {axis} (η² = {strength}, p ajustée {p}) : {low} est la plus basse et {high} la plus haute."
 differs: "Les modalités de {name} diffèrent un peu sur {axis} (η² = {strength}, p ajustée {p}) et se recouvrent largement."
+small_groups: "{name} est liée à {axis} (η² = {strength}, p ajustée {p}), mais par de très petites modalités, qui peuvent n’être que des individus isolés."
 follows: "{name} est corrélée à {axis} (r = {strength}, p ajustée {p})."
 no_association: "Aucun lien net avec les axes n’apparaît pour {names}."
 untested: "Sans valeurs ou avec trop de modalités pour être confrontées aux axes : {names}."
@@ -51,16 +53,19 @@ p_is: "= {p}"
 p_below: "< {p}"
 outliers: "{count} individus sont atypiques : {rows}."
 outliers_one: "1 individu est atypique : {rows}."
-outlier_row: "{id} (surtout par {names})"
-no_outlier: "Aucun individu n’est atypique. Au-delà d’une limite à {level}, on en compte {count}, contre environ {expected} par hasard."
+outlier_row: "{id} (surtout pour {names})"
+outlier_extra: "{id} (supplémentaire, surtout pour {names})"
+one_row: "Un seul individu, {id}, fait {percent} de {axis} : cet axe le décrit plus qu’il ne décrit le tableau. `supplementary_rows` permet de le mettre à part."
+no_outlier: "Aucun individu n’est atypique. Les dépassements d’une limite à {level} sont au nombre de {count}, pour environ {expected} attendus par hasard."
 unjudged: Les individus sont trop peu nombreux pour juger si l’un est atypique.
 no_q: "Q n’est pas défini, car les {count} axes du modèle portent toute l’inertie."
 no_q_one: Q n’est pas défini, car un seul axe porte toute l’inertie.
 interval: "{axis} conserve de {lower} à {upper}"
 intervals: "Sur {count} rééchantillonnages (intervalles à {level}), {intervals}."
-unstable: "Le rééchantillonnage ne distingue pas {names} d’un axe voisin : aucun intervalle n’est donné."
-new_rows: "{count} nouveaux individus ont été projetés, dont {flagged} au-delà d’une limite à {level}."
-new_rows_one: "1 nouvel individu a été projeté, dont {flagged} au-delà d’une limite à {level}."
+unstable: "Le rééchantillonnage ne retrouve pas {names} de façon fiable : aucun intervalle n’y est donné."
+new_rows: "{count} nouveaux individus ont été projetés. Au-delà d’une limite à {level} : {flagged}."
+new_rows_one: "1 nouvel individu a été projeté. Au-delà d’une limite à {level} : {flagged}."
+new_outliers: "Nouveaux individus atypiques : {names}."
 new_rows_with_gaps: "Nouveaux individus incomplets, donc sans coordonnées : {names}."
 
 # Le registre
@@ -96,6 +101,10 @@ no_header: "Aucun en-tête n’a été trouvé : les colonnes s’appellent V1,
 not_in_sheet: "Absents de la fiche des échantillons, donc sans ses colonnes : {names}."
 unused_in_sheet: "Dans la fiche des échantillons mais hors de l’analyse : {names}."
 notice_code: "{names} ressemble à un code plutôt qu’à une mesure, et pèse sur les axes. Si c’est le cas, placez cette colonne dans `labels`."
+notice_numeric_header: "Les nombres {names} ont été pris pour des noms de colonnes. Si ce sont des données, indiquez `header: false`."
+notice_total_row: "L’individu {names} porte un nom de total et pèse sur les axes. Si c’en est un, supprimez-le."
+notice_total_column: "La variable {names} porte un nom de total. Si c’en est un, placez-la dans `supplementary_columns`."
+notice_mixed: "{names} mêle des nombres et des mots, et a été lue comme du texte. Si ces mots signifient « manquant », placez-les dans `na_values`."
 notice_spelling: "{column} a des modalités qui ne diffèrent que par l’écriture et comptent séparément : {names}."
 notice_counts: "Ce tableau ressemble à des comptages, où la profondeur de séquençage peut dominer le premier axe. La recette RNA-seq est `transform: [median_ratio, log2p1]`, `top_variables: 500`, `scale: false` (`data/recipes/rnaseq.yaml`)."
 notice_counts_in_rows: "Ce tableau ressemble à des comptages avec les gènes en lignes. La recette RNA-seq est `variables_in: rows`, `transform: [median_ratio, log2p1]`, `top_variables: 500`, `scale: false` (`data/recipes/rnaseq.yaml`)."
@@ -125,7 +134,14 @@ method_mean: "Les valeurs manquantes ({count}) ont été remplacées par la moye
 method_impute: "Les valeurs manquantes ({count}) ont été imputées par ACP itérative régularisée de rang {axes}."
 method_top: "Les {count} variables de plus forte variance ont été gardées."
 method_weights: "Les individus ont été pondérés par {name}."
+method_bootstrap: "Les intervalles percentiles proviennent de {count} rééchantillonnages bootstrap (graine {seed})."
+method_varimax: "Une rotation varimax avec normalisation de Kaiser a été appliquée."
+method_parallel: "Les axes ont été retenus par analyse parallèle au quantile {level} (graine {seed})."
+method_broken_stick: "Les axes ont été retenus selon la règle du bâton brisé."
+method_kaiser: "Les axes ont été retenus selon la règle de Kaiser."
+method_extra: "Les éléments supplémentaires, projetés sans peser sur les axes, étaient {names}."
 transformed: "Les valeurs ont d’abord été transformées par {names}."
+savgol: "savgol (largeur {width}, ordre {order}, dérivée {derivative})"
 
 # Le rapport d’inertie
 variance_report: Rapport d’inertie
@@ -154,8 +170,10 @@ f_new_rows: nouveaux individus
 f_data: Données X
 f_prepared: Données préparées X
 f_centered: Données centrées
-f_standardized: Données centrées réduites
-f_normalized: Données normées
+f_standardized_True: "Données centrées réduites"
+f_standardized_False: "Données non réduites"
+f_standardized_pareto: "Données réduites selon Pareto"
+f_normalized: "Données normalisées"
 f_whole: "{rows} × {variables}."
 f_first_rows: "Les {count} premiers individus sur {total}"
 f_first_variables: "les {count} premières variables sur {total}"
@@ -199,10 +217,11 @@ f_groups: Groupes
 f_ellipse: "contient {level} des individus\nd’un groupe gaussien"
 f_centre: barycentre
 f_no_ellipse: "Trop peu d’individus pour une ellipse : {names}."
-f_no_group: Le tableau n’a aucune variable qualitative de 2 à 12 modalités.
+f_no_group: "Aucune variable qualitative ne répartit les individus en 2 à 12 groupes."
 f_outliers: Individus atypiques
 f_outliers_note: "Pour un modèle à {count} axes."
 f_outliers_note_one: Pour un modèle à 1 axe.
+f_at_edge: "Au-delà de {count} fois la limite, les individus sont tracés au bord."
 f_t2: "T² : distance le long des axes"
 f_q: "Q : distance aux axes"
 f_row: individu
@@ -229,7 +248,9 @@ p_tile_rows: individus
 p_tile_variables: variables
 p_tile_variables_one: variable
 p_tile_outliers_one: atypique
+p_tile_outliers_zero: "atypique"
 p_tile_plane: de l’inertie sur deux axes
+p_tile_plane_one: "de l’inertie sur un axe"
 p_tile_outliers: atypiques
 p_horizontal: Axe horizontal
 p_vertical: Axe vertical
@@ -241,11 +262,13 @@ p_variables: Variables actives
 p_search: Chercher un individu
 p_found: "Trouvés : {count}"
 p_not_found: Aucun individu de cette page ne porte ce nom.
+p_not_in_sample: "Aucun individu de l’échantillon de cette page ne porte exactement ce nom."
 p_3d: Vue 3D
 p_no_3d: Ce navigateur ne peut pas dessiner en 3D.
 p_cos2: cos² minimal sur le plan
 p_shown: "Variables affichées : {count}"
 p_download: Télécharger en CSV
+p_download_sample: "Télécharger en CSV (l’échantillon)"
 p_download_part: "Télécharger en CSV (extrait : {rows} × {columns})"
 p_needs_script: Les graphiques interactifs demandent JavaScript. Les figures ci-dessous montrent le même plan.
 p_sampled: "Cette page trace {count} individus sur {total} : un échantillon reproductible qui garde les plus extrêmes. `scores.parquet` les contient tous."
@@ -253,10 +276,14 @@ p_some_variables: "Le cercle contient les {count} variables les mieux représent
 p_some_colours: "{count} variables sur {total} peuvent colorer les points."
 p_corner: "Début du tableau : {rows} × {columns} sur {all_rows} × {all_columns}."
 p_step_data: Les individus retenus et les variables actives.
+p_step_prepared: "Les individus retenus et les variables actives, après transformation, imputation ou sélection."
 p_step_centered: On retranche à chaque colonne sa moyenne, ce qui ramène le nuage à l’origine.
-p_step_standardized: "On divise chaque colonne par son écart-type σ, pour que les unités ne comptent plus. `scale` peut l’empêcher."
+p_step_standardized_True: "On divise chaque colonne par son écart-type σ, pour que les unités ne comptent plus."
+p_step_standardized_False: "Avec `scale: false`, rien n’est divisé : une variable plus dispersée pèse davantage."
+p_step_standardized_pareto: "On divise chaque colonne par √σ, ce qui atténue les écarts de dispersion sans les effacer."
 p_step_normalized: On divise par √d, pour que le produit de Z par lui-même soit une moyenne sur les individus.
 p_step_correlation: On multiplie Z par lui-même. Chaque terme de R dit à quel point deux variables varient ensemble.
+p_step_weighted: "On multiplie Z par lui-même, chaque individu comptant pour son poids w. Les poids ont pour somme 1, et un individu supplémentaire n’en a pas."
 p_step_eigenpairs: On cherche les directions V que R ne fait qu’étirer. Ce sont les axes, et chaque valeur propre λ est l’inertie de l’un d’eux.
 p_step_scores: On projette chaque individu sur les axes pour obtenir ses coordonnées.
 p_step_loadings: On multiplie chaque axe par √λ. En ACP normée, ce sont les corrélations des variables avec les axes.

@@ -4,33 +4,40 @@ const byId = (id) => document.getElementById(id);
 const SYMBOLS = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross",
   "triangle-left", "x", "triangle-right", "hexagon", "pentagon", "star"];
 const SYMBOLS_3D = ["circle", "square", "diamond"];
-const ACTIVE = data.palette[0], SUPPLEMENTARY = "#B84F00", MOST_NAMED = 14;
-const rows = data.ids.map((_, row) => row);
+const ACTIVE = data.palette[0], SUPPLEMENTARY = "#B84F00", MOST_NAMED = 24;
+const everyRow = data.ids.map((_, row) => row);
+const rows = everyRow.slice(0, data.fitted), newRows = everyRow.slice(data.fitted);
 const supplementary = new Set(data.supplementary);
-const format = new Intl.NumberFormat(document.documentElement.lang, { maximumSignificantDigits: 5 });
+const format = (value) => (value === null ? data.words.missing : value.toLocaleString(document.documentElement.lang,
+  { maximumSignificantDigits: 5, notation: value && Math.abs(Math.log10(Math.abs(value))) > 7 ? "scientific" : "standard" }));
+const entry = (name, value) => name + data.words.colon + (typeof value === "string" ? value : format(value));
 
 // Plotly reads its labels as HTML, and would fill in %{…}.
 const asText = (text) => String(text).replace(/[&<>%]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-const shorten = (text) => (text.length > 26 ? `${text.slice(0, 11)}…${text.slice(-14)}` : text);
-const say = (key, count) => data.words[key].replace("{count}", format.format(count));
+const narrow = innerWidth < 500, half = narrow ? 8 : 14;
+const shorten = (text) => (text.length > 2 * half ? `${text.slice(0, half - 1)}…${text.slice(-half)}` : text);
+const say = (key, count) => data.words[key].replace("{count}", count);
 const axisIndices = () => ["x-axis", "y-axis", ...(byId("three").checked ? ["z-axis"] : [])].map((id) => +byId(id).value);
 const chosenAxes = () => axisIndices().map((index) => data.axes[index]);
 const chosenColour = () => data.colours[byId("colour").value];
 
 function colourValue(colour, row) {
-  if (colour.texts) return colour.texts[row];
-  return colour.groups ? colour.groups[colour.values[row]] ?? null : colour.values[row];
+  const value = colour.values[row];
+  return (colour.texts ? colour.texts[row] : colour.groups ? colour.groups[value] : value) ?? null;
 }
 
 function describe(row) {
-  const colour = chosenColour();
-  const lines = chosenAxes().map((axis) => `${axis.name}: ${format.format(axis.scores[row])}`);
-  if (colour) {
-    const value = colourValue(colour, row) ?? data.words.missing;
-    lines.push(`${colour.name}: ${typeof value === "number" ? format.format(value) : value}`);
-  }
-  return [data.ids[row], ...lines, ...(supplementary.has(row) ? [data.words.f_supplementary] : [])];
+  const colour = row < data.fitted && chosenColour();
+  return [
+    data.ids[row],
+    ...chosenAxes().map((axis) => entry(axis.name, axis.scores[row])),
+    colour && entry(colour.name, colourValue(colour, row)),
+    supplementary.has(row) && data.words.f_supplementary,
+  ].filter(Boolean);
 }
+
+// A legend copies its group's first point, which should not be a hollow one.
+const activeFirst = (members) => members.sort((a, b) => supplementary.has(a) - supplementary.has(b));
 
 function points(members, marker, more) {
   const [x, y, z] = chosenAxes().map((axis) => members.map((row) => axis.scores[row]));
@@ -51,22 +58,32 @@ function colouredPoints() {
   const traces = absent.length ? [points(absent, { color: data.palette.at(-1) }, { name: data.words.missing, showlegend: true })] : [];
   if (colour.groups) {
     return colour.groups.map((group, index) => points(
-      rows.filter((row) => colour.values[row] === index),
+      activeFirst(rows.filter((row) => colour.values[row] === index)),
       { color: data.palette[index], symbol: symbols[index % symbols.length] },
-      { name: asText(shorten(group)), showlegend: true },
-    )).concat(traces);
+      { name: asText(shorten(group)), showlegend: true, legendrank: index },
+    )).concat(traces).sort((a, b) => b.x.length - a.x.length); // a large group must not hide a small one
   }
   const known = rows.filter((row) => colour.values[row] !== null);
   const colorbar = { title: { text: asText(shorten(colour.name)), side: "right" }, thickness: 12, outlinewidth: 0 };
   return [...traces, points(known, { color: known.map((row) => colour.values[row]), colorscale: "Viridis", colorbar })];
 }
 
+function unfittedPoints() {
+  const key = { x: [null], y: [null], z: [null], name: data.words.f_supplementary, showlegend: true };
+  return [
+    ...(supplementary.size ? [points([], { color: "#555" }, { ...key, marker: { color: "#555", symbol: "circle-open" } })] : []),
+    ...(newRows.length ? [points(newRows, { color: "#000", symbol: "x" }, { name: data.words.f_new_rows, showlegend: true })] : []),
+  ];
+}
+
 function searched() {
   const query = byId("search").value.trim();
-  const exact = rows.filter((row) => data.ids[row] === query);
-  const found = exact.length || !query ? exact : rows.filter((row) => data.ids[row].toLowerCase().includes(query.toLowerCase()));
+  const exact = everyRow.filter((row) => data.ids[row] === query);
+  const found = exact.length || !query ? exact : everyRow.filter((row) => data.ids[row].toLowerCase().includes(query.toLowerCase()));
   const details = found.slice(0, 3).map((row) => describe(row).join(", ")).join(" · ");
-  byId("found").textContent = !query ? "" : found.length ? `${say("p_found", found.length)} · ${details}` : data.words.p_not_found;
+  const absent = data.sampled ? data.words.p_not_in_sample : data.words.p_not_found;
+  const said = [!exact.length && (data.sampled || !found.length) && absent, found.length && say("p_found", found.length), details];
+  byId("found").textContent = query ? said.filter(Boolean).join(" · ") : "";
   if (!found.length) return [];
   const text = found.map((row) => (found.length <= MOST_NAMED ? asText(shorten(data.ids[row])) : ""));
   return [points(found, { symbol: "circle-open", color: "#000", size: 17, line: { width: 2 } },
@@ -83,7 +100,7 @@ function draw(id, traces, layout) {
   };
   // A fixed list of buttons: the default one offers to upload the chart.
   const modeBarButtons = [layout.scene ? ["resetCameraDefault3d", "toImage"] : ["zoom2d", "pan2d", "resetScale2d", "toImage"]];
-  return Plotly.react(id, traces, { ...common, ...layout }, { responsive: true, displaylogo: false, modeBarButtons });
+  return Plotly.react(id, traces, { ...common, ...layout }, { responsive: true, displaylogo: false, displayModeBar: narrow ? false : "hover", modeBarButtons });
 }
 
 const axisLayout = (axis, more) => ({ title: { text: axis.title, standoff: 6 }, automargin: true, gridcolor: "#eef0f2", zerolinecolor: "#b9bec3", ...more });
@@ -94,14 +111,14 @@ function drawIndividuals() {
   const layout = z
     ? { scene: { xaxis: axisLayout(x), yaxis: axisLayout(y), zaxis: axisLayout(z), aspectmode: "cube", camera: { eye: { x: 1.5, y: -1.5, z: 0.9 } }, uirevision: 1 }, margin: { l: 0, r: 0, t: 30, b: 0 } }
     : { xaxis: axisLayout(x), yaxis: axisLayout(y, { scaleanchor: "x" }) };
-  return draw("individuals", [...colouredPoints(), ...searched()], layout);
+  return draw("individuals", [...colouredPoints(), ...unfittedPoints(), ...searched()], layout);
 }
 
 function shownVariables() {
   const [x, y] = axisIndices().map((index) => data.variables.correlations[index]);
   const oneAxis = x === y;
   return data.variables.names
-    .map((name, j) => ({ name, x: x[j], y: y[j], cos2: x[j] ** 2 + (oneAxis ? 0 : y[j] ** 2), extra: data.variables.supplementary[j] }))
+    .map((name, j) => ({ name, label: data.variables.labels[j], x: x[j], y: y[j], cos2: x[j] ** 2 + (oneAxis ? 0 : y[j] ** 2), extra: data.variables.supplementary[j] }))
     .filter((one) => one.x !== null && one.y !== null && one.cos2 >= +byId("cos2").value - 1e-9);
 }
 
@@ -109,23 +126,23 @@ function shownVariables() {
 function withRoom(variables) {
   const perLetter = 19 / Math.min(byId("circle").clientWidth, byId("circle").clientHeight), named = [];
   for (const one of [...variables].sort((a, b) => b.cos2 - a.cos2)) {
-    const half = (perLetter * shorten(one.name).length) / 2;
-    const outward = one.x < 0 ? -1 : 1, up = (one.y < 0 ? -1.2 : 1.2) * perLetter, beside = one.x + outward * (half + 0.03);
-    const places = [[beside, one.y], [beside, one.y + up], [beside, one.y - up], [one.x, one.y + up], [one.x - outward * half, one.y + up]];
-    const place = places.find(([x, y]) => Math.abs(x) + half < 1.3
-      && named.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 1.7 * perLetter));
-    if (place && named.length < MOST_NAMED) named.push({ x: place[0], y: place[1], half, text: asText(shorten(one.name)) });
+    const room = (perLetter * shorten(one.label).length) / 2;
+    const outward = one.x < 0 ? -1 : 1, up = (one.y < 0 ? -1.2 : 1.2) * perLetter, beside = one.x + outward * (room + 0.03);
+    const places = [[beside, one.y], [beside, one.y + up], [beside, one.y - up], [one.x, one.y + up], [beside, one.y + 2 * up]];
+    const place = places.find(([x, y]) => Math.abs(x) + room < 1.3
+      && named.every((other) => Math.abs(other.x - x) > other.room + room || Math.abs(other.y - y) > 1.7 * perLetter));
+    if (place && named.length < MOST_NAMED) named.push({ x: place[0], y: place[1], room, text: asText(shorten(one.label)) });
   }
   return named;
 }
 
 function drawCircle() {
   const [x, y] = chosenAxes(), variables = shownVariables(), crowded = variables.length > 60;
-  byId("cos2-value").textContent = format.format(byId("cos2").value);
+  byId("cos2-value").textContent = format(+byId("cos2").value);
   byId("shown").textContent = `${say("p_shown", variables.length)}.`;
   const traces = [false, true].flatMap((extra) => {
     const own = variables.filter((one) => one.extra === extra), color = extra ? SUPPLEMENTARY : ACTIVE;
-    const lines = (one) => [one.name, `${x.name}: ${format.format(one.x)}`, `${y.name}: ${format.format(one.y)}`, `cos²: ${format.format(one.cos2)}`];
+    const lines = (one) => [one.name, entry(x.name, one.x), entry(y.name, one.y), entry("cos²", one.cos2)];
     return [{
       mode: "lines", x: own.flatMap((one) => [0, one.x, null]), y: own.flatMap((one) => [0, one.y, null]), hoverinfo: "skip",
       line: { color, width: crowded && !extra ? 0.4 : 1.5, dash: extra ? "dash" : "solid" }, opacity: crowded && !extra ? 0.4 : 1,
@@ -162,7 +179,7 @@ function download(name, header, columns) {
 byId("download-individuals").onclick = () => {
   const axes = [...new Set(chosenAxes())], colours = [chosenColour()].filter(Boolean);
   download("individuals", ["id", ...axes.map((axis) => axis.column), ...colours.map((colour) => colour.name)],
-    [data.ids, ...axes.map((axis) => axis.scores), ...colours.map((colour) => rows.map((row) => colourValue(colour, row)))]);
+    [data.ids, ...axes.map((axis) => axis.scores), ...colours.map((colour) => everyRow.map((row) => colourValue(colour, row)))]);
 };
 byId("download-variables").onclick = () => {
   const [x, y] = chosenAxes(), variables = shownVariables();

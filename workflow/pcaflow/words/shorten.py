@@ -1,0 +1,38 @@
+"""Names short enough for a figure, that still tell their owners apart."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pcaflow.errors import one_line
+
+_LONGEST = 28
+
+
+def short(name: str) -> str:
+    """A long path's file name, or a name cut in the middle: most names differ at their ends."""
+    name, half = one_line(name), _LONGEST // 2
+    if len(name) > _LONGEST and name.count("/") > 1 and " " not in name:
+        name = "…/" + name.rstrip("/").rpartition("/")[2]
+    return name if len(name) <= _LONGEST else f"{name[: half - 2]}…{name[-half - 1 :]}"
+
+
+def shortened(names: Sequence[str]) -> list[str]:
+    """Names that the cut would make equal show the part where they differ."""
+    owners: dict[str, set[str]] = {}
+    for name in names:
+        if len(name) > _LONGEST:
+            owners.setdefault(short(name), set()).add(name)
+    told = {}
+    for cut, twins in owners.items():
+        letters = enumerate(zip(*twins, strict=False))
+        start = max(
+            0, next((i for i, same in letters if len(set(same)) > 1), min(map(len, twins))) - 8
+        )
+        parts = {
+            name: f"…{name[start : start + _LONGEST - 6]}…" if len(twins) > 1 else cut
+            for name in sorted(twins)
+        }
+        repeats = Counter(parts.values())
+        for number, (name, part) in enumerate(parts.items(), 1):
+            told[name] = part + f" {number}" * (repeats[part] > 1)
+    return [told.get(name, name) for name in names]
