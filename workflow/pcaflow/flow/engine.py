@@ -244,3 +244,6 @@ class _Hooks:
         if self.plan.writes and any(job.output.get("figures") for job in jobs):
             painter.start_helper()
         self.plan.start(self._owners[job.rule] for job in jobs)
+        if current_thread() is main_thread():
+            # polars, imported just now, takes Ctrl-C for itself. This takes it back.
+            signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
