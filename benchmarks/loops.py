@@ -38,7 +38,10 @@ def impute(x: Any, k: int = 2) -> Any:
 def bootstrap(x: Any) -> Any:
     random, reference, draws = np.random.default_rng(0), fitted(x, AXES).components_, []
     for _ in range(RESAMPLES):
-        fit = fitted(x[random.integers(len(x), size=len(x))], AXES)
+        try:
+            fit = fitted(x[random.integers(len(x), size=len(x))], AXES)
+        except np.linalg.LinAlgError:  # repeated rows now and then defeat SciPy's SVD
+            continue
         signs = np.sign((fit.components_ * reference).sum(axis=1))
         draws.append(fit.components_.T * signs * np.sqrt(fit.explained_variance_))
     return np.quantile(draws, [0.025, 0.975], axis=0)

@@ -53,7 +53,9 @@ def heading(title: str) -> None:
 
 def report(case: str, ours: Cost, peer_name: str, peer: Cost) -> None:
     def text(cost: Cost) -> str:
-        return f"{cost.seconds:.2f} s" + (f", {cost.megabytes:,.0f} MB" if cost.megabytes else "")
+        return (
+            f"{cost.seconds:.2f} s" if cost.seconds > 0.01 else f"{1000 * cost.seconds:.1f} ms"
+        ) + (f", {cost.megabytes:,.0f} MB" if cost.megabytes else "")
 
     memory = f"{ours.megabytes / peer.megabytes:.2f}×" if peer.megabytes else ""
     speed = f"{peer.seconds / ours.seconds:.2f}×"

@@ -8,8 +8,8 @@ import numpy as np
 from pcaflow.arrays import Matrix, Vector
 from pcaflow.errors import InputError
 from pcaflow.ingest import in_memory
-from pcaflow.maths import eigen, method, resampling, retention
-from pcaflow.maths.fit import Fit
+from pcaflow.maths import method, resampling, retention
+from pcaflow.maths.fit import Fit, whole_fit
 from pcaflow.maths.preparation import Preparation, fit_preparation
 from pcaflow.maths.transforms import OutsideDomain
 from pcaflow.settings import resolve
@@ -78,31 +78,10 @@ class PCA:
                 self.left_out.append(
                     f"Left out as constant or by `top_variables`: {Words().names(dropped, 20)}."
                 )
-        # Y is the one copy that is kept. Blocks keep each pass over it in the cache.
-        self._y = y = np.empty_like(x)
-        size = max(2**16 // x.shape[1], 256)
-        parts = [slice(start, start + size) for start in range(0, len(x), size)]
-        weights_of = [None if weights is None else weights[part] for part in parts]
-        values = method.summed(
-            method.sum_values, ((x[part], w) for part, w in zip(parts, weights_of, strict=True))
+        self._y, n, means, deviations, pairs = whole_fit(
+            x, weights, self.variables, settings.scale, settings.ddof
         )
-        n, means = values.rows, method.means(values)
-        centred = (
-            (method.center(x[part], means, out=y[part]), w)
-            for part, w in zip(parts, weights_of, strict=True)
-        )
-        deviations = method.deviations(method.summed(method.sum_squares, centred), settings.ddof)
-        divisors, d = method.divisors(deviations, settings.scale), n - settings.ddof
-        eigen.check_range(deviations / divisors, self.variables)
-        method.standardize(y, divisors, out=y)
-        # Z = Y/√d is never formed: dividing R, or the eigenvalues, by d is the same.
-        if x.shape[1] > n:
-            pairs = eigen.from_rows(method.weighted_rows([(y, weights)]))
-            pairs = eigen.Eigenpairs(pairs.values / d, pairs.vectors)
-        else:
-            pairs = eigen.from_correlation(
-                method.correlation(method.sum_products(y, weights)) / d, n
-            )
+        y, divisors, d = self._y, method.divisors(deviations, settings.scale), n - settings.ddof
         parallel = None
         if test := settings.permutation_test:
             fitted = resampling.Fitted(

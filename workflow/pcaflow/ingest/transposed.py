@@ -41,6 +41,7 @@ def _numbers_name_the_rows(table: Table) -> bool:
 
 class Transposed(Arrays):
     place = "column"
+    _is_private = True
 
     def __init__(self, table: Table, settings: Settings) -> None:
         in_header = Matcher(table.names, table.file)
@@ -87,7 +88,11 @@ class Transposed(Arrays):
         texts = [pl.Series([table.names[j] for j in samples], dtype=pl.String)]
         texts += [pl.Series([[*row.cells, ""][j].strip(PADDING) for j in samples]) for row in notes]
         numbers = np.empty((len(samples), len(names)), order="F")
-        np.concatenate([block.numbers for block in blocks], out=numbers.T)
+        end = len(names)
+        while blocks:  # each is freed once it is copied
+            turned = blocks.pop().numbers.T
+            numbers[:, end - turned.shape[1] : end] = turned
+            end -= turned.shape[1]
         super().__init__(table.file, [_SAMPLES, *note_names, *names], texts, numbers)
 
         self._lines = np.array(list(samples), dtype=np.intp) + 1

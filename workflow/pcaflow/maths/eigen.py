@@ -10,8 +10,8 @@ from pcaflow.errors import InputError, quoted
 
 # Entries or eigenvalues this close, relative to their size, are equal but for rounding.
 TIE = 1e-8
-# ZᵀU/√λ is orthonormal to ε·λ₁/λ. Below this ratio a QR restores the lost digits.
-_WELL_CONDITIONED = 1e-4
+# ZᵀU/√λ is orthonormal to ε·λ₁/λ. Below the first ratio a QR restores the lost digits.
+_WELL_CONDITIONED, _NEARLY_SINGULAR = 1e-4, 1e-8
 
 
 @dataclass(frozen=True)
@@ -90,10 +90,15 @@ def from_rows(z: Matrix, most: int | None = None) -> Eigenpairs:
     """
     values, left = _leading(z @ z.T, *z.shape)
     vectors = (left[:, :most].T @ z).T
-    if values[:most][-1] > _WELL_CONDITIONED * values[0]:
-        vectors /= np.sqrt(values[:most])
-    else:
-        vectors = np.linalg.qr(vectors)[0]
+    smallest = values[:most][-1]
+    if smallest <= _NEARLY_SINGULAR * values[0]:
+        return Eigenpairs(values, signed(np.linalg.qr(vectors)[0]))
+    vectors /= np.sqrt(values[:most])
+    if smallest <= _WELL_CONDITIONED * values[0]:
+        # The same QR to first order, in a third of the time.
+        overlaps = np.triu(vectors.T @ vectors)
+        np.fill_diagonal(overlaps, (np.diag(overlaps) - 1) / 2)
+        vectors -= (overlaps.T @ vectors.T).T
     return Eigenpairs(values, signed(vectors))
 
 

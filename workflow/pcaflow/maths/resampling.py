@@ -15,6 +15,7 @@ from pcaflow.maths.refit import Refit, refit
 
 PERMUTATIONS = 100
 _PERMUTED_CELLS = 4_000_000
+_LONG_COLUMN = 1000
 _FOLDS = 20
 _FOLDS_OF_LARGE_TABLES = 5
 _LARGE_TABLE_CELLS = 2_000_000
@@ -137,12 +138,24 @@ def parallel_thresholds(
     sample, weights = _row_sample(table, m, seed)
     variances = table.spreads**2
 
-    def one(index: int) -> Vector:
-        shuffled = np.random.default_rng([seed, index]).permuted(sample.T, axis=1).T
-        shuffled -= np.average(shuffled, axis=0, weights=weights)
-        z = method.rooted(shuffled, weights)
+    def rescaled(columns: Matrix) -> Matrix:
+        z = method.rooted(columns.T - np.average(columns, axis=1, weights=weights), weights)
         squares = np.einsum("ij,ij->j", z, z)
-        z *= np.sqrt(variances / np.where(squares > 0, squares, 1))
+        return np.asarray(z * np.sqrt(variances / np.where(squares > 0, squares, 1)))
+
+    # Turning shuffled columns by random amounts shuffles them apart anew, at the cost of a copy.
+    # Short columns have too few turns for that.
+    start = np.random.default_rng(seed).permuted(sample.T, axis=1)
+    start = rescaled(start).T if weights is None else start
+    turns = np.lib.stride_tricks.sliding_window_view(np.hstack([start, start]), m, axis=1)
+
+    def one(index: int) -> Vector:
+        random = np.random.default_rng([seed, index])
+        if m >= _LONG_COLUMN:
+            columns = turns[np.arange(table.p), random.integers(m, size=table.p)]
+        else:
+            columns = random.permuted(start, axis=1)
+        z = columns.T if weights is None else rescaled(columns)
         if table.p > table.n:
             return np.asarray(np.linalg.eigvalsh(z @ z.T)[::-1])
         r = z.T @ z * np.sqrt(m / table.n)

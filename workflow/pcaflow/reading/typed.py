@@ -79,6 +79,7 @@ class Arrays(Table):
     """Text columns, then a matrix of numbers, all in memory."""
 
     place = "row"
+    _is_private = False  # if no one else holds the matrix, it is handed on without a copy
 
     def __init__(
         self, file: str, names: list[str], texts: list[pl.Series], numbers: Matrix
@@ -106,7 +107,8 @@ class Arrays(Table):
             yield reading.from_frame(frame, self._lines)
             return
         chosen = [column - len(self._texts) for column in reading.numbers]
-        numbers = self._numbers.T[chosen].T  # a copy, column by column
+        whole = self._is_private and chosen == list(range(self._numbers.shape[1]))
+        numbers = self._numbers if whole else self._numbers.T[chosen].T
         yield reading.checked(Block(self._lines, numbers, [self._text(j) for j in reading.texts]))
 
     def facts(self) -> dict[str, Any]:
