@@ -96,7 +96,7 @@ class Bench:
 
     def uses(self) -> None:
         """Other targets and commands"""
-        (self.scratch / "Empty").write_text("rule all:\n    input: []\n")
+        (self.scratch / "Empty").write_text("rule all:\n    input: 'Empty'\n")
         snakemake = partial(run, [*SNAKEMAKE, "--snakefile", "Empty", "--cores", 2], self.scratch)
 
         def command(*words: str) -> Callable[[], Cost]:

@@ -4,7 +4,8 @@ Snakemake has no public way to do these:
 - rerun a job for a reason of our own (`receipts`), in a way that a dry run also shows;
 - act before and after a run from inside a module, where `onstart` and `onsuccess` are ignored;
 - end a failed job with one message and no traceback;
-- give rules resources without repeating them on each, under any name that a module gives them.
+- give rules resources without repeating them on each, under any name that a module gives them;
+- skip its search for cycles among job groups, whose time grows with the square of the shards.
 """
 
 import logging
@@ -150,6 +151,9 @@ class _Hooks:
         workflow = self._workflow
         self._owners = {rule: analysis for rule in workflow.rules if (analysis := _owner(rule))}
         self._other_rules = [rule for rule in workflow.rules if rule not in self._owners]
+        if not (workflow.group_settings.group_components or any(r.group for r in workflow.rules)):
+            # The only groups will be ours. Each lies between two merges, so none has a cycle.
+            workflow.dag.validate_group = workflow.dag._check_groups = lambda *_: None
         for rule, analysis in self._owners.items():
             self._declare(rule, analysis)
         if not workflow.is_main_process:
