@@ -38,4 +38,4 @@ def tune_memory() -> None:
     # rows gets fresh pages from the kernel.
     bytes(30 * 2**20)
     # Read when polars is imported: hand freed blocks back soon, or the steps' peaks add up.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0")
+    os.environ["_RJEM_MALLOC_CONF"] = "dirty_decay_ms:100,muzzy_decay_ms:0"
