@@ -64,6 +64,13 @@ def download(page, button, delimiter=","):
         return list(csv.reader(file, delimiter=delimiter))
 
 
+def test_close_arrows_at_the_edge_are_all_named(browser, tmp_path):
+    table = pl.read_csv(DATA / "iris.csv")
+    with opened(browser, analyse(tmp_path, table, "report")) as page:
+        named = page.evaluate("circle.layout.annotations.map(one => one.text)")
+    assert sorted(named) == sorted(table.select(pl.col(pl.Float64)).columns)
+
+
 def test_exploring_the_decathlon(browser, tmp_path):
     table = pl.read_csv(DATA / "decathlon.csv")
     stored = analyse(tmp_path, table, "report", supplementary_columns=["Rank", "Points"])

@@ -127,9 +127,11 @@ function withRoom(variables) {
   const perLetter = 19 / Math.min(byId("circle").clientWidth, byId("circle").clientHeight), named = [];
   for (const one of [...variables].sort((a, b) => b.cos2 - a.cos2)) {
     const room = (perLetter * shorten(one.label).length) / 2;
-    const outward = one.x < 0 ? -1 : 1, up = (one.y < 0 ? -1.2 : 1.2) * perLetter, beside = one.x + outward * (room + 0.03);
-    const places = [[beside, one.y], [beside, one.y + up], [beside, one.y - up], [one.x, one.y + up], [beside, one.y + 2 * up]];
-    const place = places.find(([x, y]) => Math.abs(x) + room < 1.3
+    const outward = one.x < 0 ? -1 : 1, up = (one.y < 0 ? -1.2 : 1.2) * perLetter;
+    // A name too long to stand beside its tip slides inward, above or below it.
+    const wanted = Math.abs(one.x) + room + 0.03, across = outward * Math.min(wanted, 1.28 - room);
+    const places = [...(wanted + room > 1.28 ? [] : [0]), 1, -1, 2, -2, 3, -3].map((lines) => [across, one.y + lines * up]);
+    const place = places.find(([x, y]) => Math.abs(y) < 1.22
       && named.every((other) => Math.abs(other.x - x) > other.room + room || Math.abs(other.y - y) > 1.7 * perLetter));
     if (place && named.length < MOST_NAMED) named.push({ x: place[0], y: place[1], room, text: asText(shorten(one.label)) });
   }
