@@ -67,13 +67,12 @@ def _median_ratio(x: Matrix, reference: list[int], mean_logs: list[float]) -> Ma
         strip = slice(start, start + 256)
         with np.errstate(divide="ignore"):
             logs[:, strip] = np.log(x[:, reference[strip]]) - mean_logs[strip]
-    counted = np.isfinite(logs)  # always so for fitted rows; a new row's zeros give no ratio
-    _refuse_rows(counted.sum(axis=1) == 0, "`median_ratio` finds no count to size it by. Remove it")
-    middles = (
-        [np.median(row[known]) for row, known in zip(logs, counted, strict=True)]
-        if not counted.all()
-        else np.median(logs, axis=1, overwrite_input=True)
-    )
+    logs[logs == -np.inf] = np.nan  # a new row's zero gives no ratio
+    counted = len(reference) - np.isnan(logs).sum(axis=1)
+    _refuse_rows(counted == 0, "`median_ratio` finds no count to size it by. Remove it")
+    logs.sort(axis=1)  # gaps go last; vectorised, it beats `np.median`
+    rows = np.arange(len(x))
+    middles = (logs[rows, (counted - 1) // 2] + logs[rows, counted // 2]) / 2
     return np.asarray(x / np.exp(middles)[:, None])
 
 
