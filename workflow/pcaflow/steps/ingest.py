@@ -36,6 +36,10 @@ class _Cells(NamedTuple):
     numbers: Path
     others: Path
 
+    @classmethod
+    def scratch(cls, folder: Path, suffix: str = "") -> "_Cells":
+        return cls(*(folder / f"{name}{suffix}.partial" for name in cls._fields))
+
     def delete(self) -> None:
         for path in self:
             path.unlink(missing_ok=True)
@@ -150,7 +154,7 @@ def _select(selector: Selector, cells: _Cells, outputs: dict[str, Path], may_mov
 
 
 def ingest(table: Path, ingest: Path, settings: Settings, **outputs: Path) -> None:
-    cells = _Cells(*(ingest.parent / PRIVATE / f"{name}.partial" for name in _Cells._fields))
+    cells = _Cells.scratch(ingest.parent / PRIVATE)
     try:
         shards = [_parse(table, cells, settings)]
         decided = _survey(shards, [cells], lambda _: cells, settings)
@@ -169,7 +173,7 @@ def survey_shards(
     counts: list[Path], numbers: list[Path], others: list[Path], survey: Path, settings: Settings
 ) -> None:
     def scratch(index: int) -> _Cells:
-        return _Cells(*(survey.with_name(f"{name}-{index}.partial") for name in _Cells._fields))
+        return _Cells.scratch(survey.parent, f"-{index}")
 
     shards = [Parsed.from_record(read_json(path)) for path in counts]
     cells = list(map(_Cells, numbers, others))
@@ -195,7 +199,7 @@ def ingest_shard(
     record, parsed = read_json(survey), Parsed.from_record(read_json(counts))
     decided, index = Survey(**record["survey"]), record["files"].index(parsed.file)
     cells = _Cells(numbers, others)
-    scratch = _Cells(*(account.with_name(f"{name}-{index}.partial") for name in _Cells._fields))
+    scratch = _Cells.scratch(account.parent, f"-{index}")
     try:
         if index in record["parsed_again"]:  # the whole table overturned what this file suggested
             cells, id_name = scratch, [] if decided.id is None else [decided.id]
