@@ -11,8 +11,9 @@ import numpy as np
 import polars as pl
 import pytest
 
+from pcaflow import files, steps
+from pcaflow.results import Results
 from pcaflow.settings import resolve
-from pcaflow.steps import ingest as ingest_step
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "data"
@@ -116,8 +117,8 @@ class Stored:
         return [column["name"] for column in self.ledger["columns"] if column["role"] == role]
 
     def contents(self):
-        files = (path for path in self.folder.rglob("*") if path.is_file())
-        visible = (path for path in files if ".pcaflow" not in path.parts)
+        found = (path for path in self.folder.rglob("*") if path.is_file())
+        visible = (path for path in found if ".pcaflow" not in path.parts)
         return {str(path.relative_to(self.folder)): path.read_bytes() for path in visible}
 
 
@@ -125,8 +126,8 @@ def ingest(folder, content, name="table.csv", **settings):
     """The first step alone, in this process: quick enough for thousands of files."""
     path = content if isinstance(content, Path) else write(folder, content, name)
     out = folder / "ingested"
-    files = {name: out / f"{name}.parquet" for name in ("data", "labels", "rows", "weights")}
-    ingest_step.ingest(path, out / "ingest.json", resolve(settings), **files)
+    outputs = {file: out / file.path for file in files.RESULTS.values()}
+    steps.ingest.ingest(Results(resolve(settings), {}, outputs), str(path))
     return Stored(out)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from pcaflow.artifacts import ARTIFACTS
+from pcaflow import files
 from support import DATA, NUMBERS, Stored, analyse, factor_table, pcaflow, snakemake, write
 
 # Artifact, column, row, and how the audit should name that row.
@@ -81,7 +81,7 @@ def change(path, column, row):
 
 def test_every_stored_table_has_a_case():
     assert {name for name, *_ in CHANGES} == {
-        name for name, own in ARTIFACTS.items() if own.file.endswith(".parquet")
+        name for name, file in files.RESULTS.items() if file.path.endswith(".parquet")
     }
 
 
@@ -150,7 +150,7 @@ def awkward(seed):
         "components": ["all", 1, 0.99, "kaiser", "broken_stick"][random.integers(5)],
         "weights" if random.integers(2) else "exclude": "w",
         "supplementary_columns": "s",
-        "supplementary_rows": ["2"] * int(random.integers(2)),
+        "supplementary_rows": ["2"] if random.integers(2) else [],
         "rotation": "varimax",
     }
     return table, settings

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import re
+import shutil
 from operator import mul, sub, truediv
 
 import duckdb
@@ -125,14 +126,13 @@ def test_a_fault_is_the_only_output(tmp_path):
 
 SPY = """
 import polars, threadpoolctl
-from pcaflow.maths import eigen
 
-def spying(*arguments, solve=eigen.from_correlation):
+def spying(*arguments, solve=from_correlation):
     blas = {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
     print("threads", polars.thread_pool_size(), blas)
     return solve(*arguments)
 
-eigen.from_correlation = spying
+from_correlation = spying
 """
 
 
@@ -140,7 +140,12 @@ eigen.from_correlation = spying
 def test_cores_reach_polars_and_blas(tmp_path, cores, columns, blas):
     if cores > os.cpu_count():
         pytest.skip("this machine has one core")
-    write(tmp_path, f'include: "{ROOT}/Snakefile"\n{SPY}', "Snakefile")
+    for name in ("workflow", "profiles"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / name, tmp_path)
+    with (tmp_path / "workflow/pcaflow/maths/eigen.py").open("a") as source:
+        source.write(SPY)
     setting = f"input={write(tmp_path, factor_table(0, 300, columns))}"
     done = call(tmp_path, "snakemake", "decompose", "--cores", cores, "--config", setting)
     assert f"threads {cores} {{{blas}}}" in done.stdout

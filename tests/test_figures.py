@@ -11,22 +11,26 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from pcaflow import PCA
-from pcaflow.figures.saving import figure_of, styled
+from pcaflow.figures import registry
+from pcaflow.figures.saving import styled
+from pcaflow.figures.view import View
 from pcaflow.results import Results
-from pcaflow.views.interpretation import Interpretation
-from pcaflow.views.run import Run
-from pcaflow.views.seven import seven
 from pcaflow.words import catalogue
 from support import DATA, analyse, close, factor_table, pcaflow, write
 
 AWKWARD_NAMES = ["variable", "row", "PC1", "^a.*$", "*", "$x_1$", "<b>", "$a_$", "_under", "a|b"]
 
 
+def planned(stored):
+    view = View(Results.open(stored.folder))
+    return {figure.name: figure.load().plan(view) for figure in registry.ALL}
+
+
 def drawn(stored):
-    run, figures = Run.of(Results.open(stored.folder)), {}
+    figures = {}
     with styled():
-        for name, drawing in [*seven(run), *Interpretation(run).drawings()]:
-            figures[name] = figure_of(drawing)
+        for name, drawing in planned(stored).items():
+            figures[name] = drawing()
             figures[name].canvas.draw()
     return figures
 
@@ -127,11 +131,9 @@ def test_the_figures_show_the_stored_numbers(tmp_path):
 
 def test_a_density_counts_every_row_and_a_heat_map_says_which_part(tmp_path):
     stored = analyse(tmp_path, many_groups())
-    drawings = dict(seven(Run.of(Results.open(stored.folder))))
-    assert drawings["1_projection"].arguments[3].counts.sum(axis=(1, 2)).tolist() == [2500] * 12 + [
-        0
-    ]
-    assert drawings["2_data"].arguments[0].note.startswith("The first 200 of 30,000 rows")
+    drawings = planned(stored)
+    assert drawings["1_projection"].args[3].counts.sum(axis=(1, 2)).tolist() == [2500] * 12 + [0]
+    assert drawings["2_data"].args[0].note.startswith("The first 200 of 30,000 rows")
 
 
 def test_awkward_names_are_ordinary_names(tmp_path):

@@ -5,15 +5,14 @@ import polars as pl
 
 from pcaflow.reports import axes, evidence
 from pcaflow.results import Results
-from pcaflow.views.run import Run
 from pcaflow.words import Words
 from pcaflow.words.shorten import shortened
 from support import analyse, factor_table
 
 
 def said(stored, *topics):
-    run = Run.of(Results.open(stored.folder))
-    return " ".join(sentence for topic in topics for sentence in topic(run, Words()))
+    results = Results.open(stored.folder)
+    return " ".join(sentence for topic in topics for sentence in topic(results, Words()))
 
 
 def noise(n, p):

@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 
 from pcaflow import PCA
-from pcaflow.maths import eigen, outliers, resampling, retention
+from pcaflow.maths import outliers, resampling, retention
+from pcaflow.maths.fit import fit_rows
 from support import (
     DATA,
     NUMBERS,
@@ -162,16 +163,6 @@ def test_resampling_does_not_depend_on_the_cores_and_says_which_axes_blur(tmp_pa
     )
 
 
-def fitted(x):
-    deviations = x.std(axis=0)
-    y = (x - x.mean(axis=0)) / deviations
-    fit = PCA(x)
-    pairs = eigen.Eigenpairs(fit.eigenvalues, fit.eigenvectors)
-    return y, resampling.Fitted(
-        lambda: [(y, None)], len(x), 0, True, deviations, np.ones(x.shape[1]), pairs
-    )
-
-
 def test_each_limit_flags_about_one_row_in_twenty(tmp_path):
     x = factor_table(0, 12_000, 10, factors=2)
     stored = analyse(
@@ -193,15 +184,19 @@ def test_few_new_rows_of_a_wide_table_are_flagged(tmp_path):
     assert 0.005 < np.mean(shares, axis=0).min() <= np.mean(shares, axis=0).max() < 0.12
 
 
-def test_a_clean_table_rarely_has_an_outlier():
-    alarms, n, level = 0, 500, outliers.outlier_level(500)
-    for seed in range(200):
-        y, table = fitted(factor_table(seed, n, 10, factors=2))
-        model = table.pairs.take(range(2))
+def test_each_outlier_limit_is_passed_by_one_clean_table_in_a_hundred():
+    alarms, n, level, tables = np.zeros(2), 500, outliers.outlier_level(500), 2000
+    mixing = 2 * np.array([np.ones(10), np.resize([1, -1], 10)])
+    for seed in range(tables):
+        random = np.random.default_rng(seed)
+        x = random.normal(size=(n, 2)) @ mixing + random.normal(size=(n, 10))
+        fit, y = fit_rows(x, None, True)
+        model = fit.pairs.take(range(2))
         found = outliers.Distances(y, model.scores(y), np.square(y).sum(axis=1), model, n, n)
-        q_limit = outliers.q_limit(*outliers.q_moments(table.pairs.values[2:]), level)
-        alarms += (found.t2 > outliers.t2_limit(n, 2, level)).any() or (found.q > q_limit).any()
-    assert alarms <= 20
+        q_limit = outliers.q_limit(*outliers.q_moments(fit.pairs.values[2:]), level)
+        alarms += [found.t2.max() > outliers.t2_limit(n, 2, level), found.q.max() > q_limit]
+    least, most = stats.binom.interval(0.999, tables, 0.01)
+    assert least <= alarms.min() <= alarms.max() <= most
 
 
 def test_intervals_cover_the_truth():
@@ -210,15 +205,16 @@ def test_intervals_cover_the_truth():
     values, vectors = np.linalg.eigh(covariance / np.sqrt(np.outer(*[np.diag(covariance)] * 2)))
     covered = []
     for seed in range(60):
-        table = fitted(
-            np.random.default_rng(seed).multivariate_normal(np.zeros(8), covariance, 500)
-        )[1]
-        lower, upper, stable = resampling.bootstrap(table, 2, 200, seed, 0.95)
+        x = np.random.default_rng(seed).multivariate_normal(np.zeros(8), covariance, 500)
+        fit, y = fit_rows(x, None, True)
+        lower, upper, stable = resampling.bootstrap(
+            fit, lambda y=y: [(y, None)], 2, 200, seed, 0.95
+        )
         loadings = (vectors * np.sqrt(values))[:, [-1, -2]]
         truth = np.vstack(
             [
                 100 * values[[-1, -2]] / 8,
-                loadings * np.sign((loadings * table.pairs.vectors[:, :2]).sum(axis=0)),
+                loadings * np.sign((loadings * fit.pairs.vectors[:, :2]).sum(axis=0)),
             ]
         )
         assert stable.all()

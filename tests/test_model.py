@@ -69,7 +69,10 @@ def test_frames_are_matched_by_name(read):
 def test_what_is_left_out_is_named_and_new_rows_may_still_have_it():
     fit = PCA([[1, 2, 5], [2, 1, 5], [3, 4, 5], [4, 3, 5], [5, None, 5]])
     close(fit.eigenvalues, [1.6, 0.4])
-    assert fit.left_out == ["Left out as constant: V3.", "1 row with a gap was left out: 5."]
+    assert fit.left_out == [
+        "1 row with a gap was left out: 5 (row 5: V2).",
+        "Left out as constant: V3.",
+    ]
     scores = fit.transform([[1, 2, 5], [5, None, 5]])
     close(scores[0], fit.transform()[0])
     assert np.isnan(scores[1]).all()

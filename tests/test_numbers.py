@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from pcaflow import PCA
-from pcaflow.artifacts import FIGURES
+from pcaflow.figures import registry
 from support import B, Stored, analyse, close, factor_table, pcaflow, refusal, snakemake, write
 
 
@@ -73,7 +73,9 @@ def test_tied_axes_get_a_notice(tmp_path):
 def test_a_line_has_an_empty_second_axis(tmp_path, table):
     stored = analyse(tmp_path, table, "all", "audit")
     assert not stored.matrix("plane_individuals")[:, 1].any()
-    assert sorted(path.stem for path in stored.folder.glob("figures/*.png")) == list(FIGURES)
+    assert sorted(path.stem for path in stored.folder.glob("figures/*.png")) == [
+        one.name for one in registry.METHOD
+    ]
     assert "the second is empty" in stored.report
 
 

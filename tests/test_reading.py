@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from pcaflow import InputError, limits
+from pcaflow import InputError, capacity
 from support import B, Stored, analyse, close, ingest, snakemake, write
 
 CLEAN = "name,a,b,kind\nu,1.5,2000,x\nv,2.25,1000,y\nw,3.5,4500,x\nz,4.75,3000,y\nq,0.5,1250,x\n"
@@ -310,13 +310,13 @@ def test_limits_refuse_quickly(tmp_path, monkeypatch):
         ingest(tmp_path, gzip.compress(b"1" * 2**27, 1))
     with pytest.raises(InputError, match="columns, and the limit"):
         ingest(tmp_path, "1," * 1_000_001)
-    monkeypatch.setattr(limits, "MOST_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr(capacity, "MOST_UNPACKED_BYTES", 10**6)
     with pytest.raises(InputError, match="unpacks to over"):
         ingest(tmp_path, gzip.compress(b"a,b\n" + b"1,2\n" * 10**7))
     with pytest.raises(InputError, match="of memory"):
-        limits.check_memory("This", 1e15, "")
+        capacity.check_memory("This", 1e15, "")
     with pytest.raises(InputError, match="of disk space"):
-        limits.check_disk(tmp_path / "new", 1e18)
+        capacity.check_disk(tmp_path / "new", 1e18)
 
 
 def test_codes_and_near_twins_are_pointed_out(tmp_path):

@@ -74,7 +74,7 @@ def test_any_split_gives_the_same_results(tmp_path_factory, options, seed, cuts,
         "describe",
         "ellipses",
         "retention",
-        *["stability"] * ("bootstrap" in options),
+        *(["stability"] if "bootstrap" in options else []),
     ]
     one = analyse(folder, table, *targets, "project", "individuals", **options)
     pattern = split(folder, table, cuts := sorted({1, *cuts}))
@@ -120,13 +120,15 @@ def test_only_a_changed_shard_is_parsed_again_and_old_parts_go(tmp_path):
     snakemake(tmp_path, input=pattern)
     assert snakemake(tmp_path, input=pattern).rules == set()
     assert (
-        snakemake(tmp_path, "decompose", "-R", "center", input=pattern).log.count("rule center:")
+        snakemake(tmp_path, "decompose", "-R", "center", input=pattern).log.count(
+            "rule center_shard:"
+        )
         == 3
     )
     write(tmp_path, table[10:19], "shards/s1.csv")
-    assert snakemake(tmp_path, "means", input=pattern).log.count("rule parse:") == 1
+    assert snakemake(tmp_path, "means", input=pattern).log.count("rule parse_shard:") == 1
     (tmp_path / "shards/s0.csv").unlink()
-    assert "parse" not in snakemake(tmp_path, "audit", input=pattern).rules
+    assert "parse_shard" not in snakemake(tmp_path, "audit", input=pattern).rules
     assert len(stored.table("scores")) == 19
     snakemake(tmp_path, *NUMBERS, input="shards/s1.csv")
     assert stored.path("scores").is_file()

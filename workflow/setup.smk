@@ -1,48 +1,73 @@
+# The names that the rules use. docs/architecture.md says how a rule is put together.
+#
 # This file lies directly in workflow/, which Snakemake therefore puts on the import path:
 # the package works from a clone without being installed.
 import os
 
-from pcaflow.artifacts import FIGURES, INTERPRETATION_FIGURES
-from pcaflow.flow import engine
-from pcaflow.flow.analysis import ALL_SETTINGS
-from pcaflow.flow.versions import WORKFLOW
-from pcaflow.settings.declared import INGEST, LAYOUT
+from pcaflow import files, steps
+from pcaflow.figures import registry
+from pcaflow.flow.for_rules import Flow
+from pcaflow.settings.declared import INGEST, LAYOUT, OF_ONE_ANALYSIS
+from pcaflow.versions import WORKFLOW
 
 
 configfile: str(WORKFLOW / "config.yaml")
 
 
-analysis = engine.load(workflow, config)
-settings, files, steps = analysis.settings, analysis.files, analysis.steps
-uses = analysis.uses
+flow = Flow(workflow, config)
+analysis, needs, due, job = flow.analysis, flow.needs, flow.due, flow.job
+settings, paths, uses = analysis.settings, analysis.paths, analysis.uses
+reads, reads_all, writes = paths.reads, paths.reads_all, paths.writes
+
+# Only parallel analysis makes the number of kept axes wait for another step.
+THRESHOLDS = [files.RETENTION] if settings.permutation_test else []
+FIT = [files.LEDGER, files.MEANS, files.DEVIATIONS, files.EIGENPAIRS]
 
 # The stored files and the settings behind the seven figures and the variance report.
-RENDERED = (
-    "ingest preparation data prepared labels weights means centered deviations standardized "
-    "normalized correlation eigenpairs scores loadings plane_individuals plane_variables"
-).split()
-PRESENTED = "scale ddof scores_from components missing impute_components transform color_by axes language".split()
+RENDERED = [
+    *(files.DATA, files.LABELS, files.WEIGHTS, files.PREPARATION, files.PREPARED),
+    *(files.CENTERED, files.STANDARDIZED, files.NORMALIZED, files.CORRELATION),
+    *(files.SCORES, files.LOADINGS, files.PLANE_INDIVIDUALS, files.PLANE_VARIABLES),
+    *FIT,
+    *THRESHOLDS,
+]
+PRESENTED = [
+    *("scale", "ddof", "scores_from", "components"),
+    *("missing", "impute_components", "transform"),
+    *("color_by", "axes", "figure_formats", "language"),
+]
 
 
-def watched(file):
-    """An input table, or no file."""
-    return (lambda wildcards: engine.watched(workflow, file)) if file else []
+def restored(outputs):
+    """Outputs whose last good version stays if their job fails on a faulty table."""
+    return {
+        name: update(path) if os.path.isfile(path) else path
+        for name, path in outputs.items()
+    }
 
 
-def restored(file):
-    """An output whose last good version comes back if its job fails on a faulty table."""
-    return update(file) if os.path.isfile(file) else file
-
-
-def captioned(names):
+def captioned(figures):
     """Figures, marked for `snakemake --report`."""
-    return [_marked(name, file) for name in names for file in files.figure(name)]
+    return [_marked(one, path) for one in figures for path in paths.figures([one])]
 
 
-def _marked(name, file):
+def _marked(figure, path):
     return report(
-        file,
-        caption=str(WORKFLOW / f"workflow/report/{name}.rst"),
+        path,
+        caption=str(WORKFLOW / f"workflow/report/{figure.name}.rst"),
         category=settings.output,
-        subcategory="The method" if name in FIGURES else "Interpretation",
+        subcategory="The method" if figure in registry.METHOD else "Interpretation",
     )
+
+
+# Some versions of Snakemake would let a module's handlers replace those of its host.
+if flow.is_main:
+
+    onstart:
+        flow.command.start()
+
+    onsuccess:
+        flow.command.succeed()
+
+    onerror:
+        flow.command.fail()

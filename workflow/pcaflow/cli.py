@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pcaflow
 from pcaflow.errors import InputError
+from pcaflow.store import cache
 
 
 def _positive(text: str) -> int:
@@ -22,10 +23,10 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str, on_results: bool = True) -> argparse.ArgumentParser:
-        own = commands.add_parser(name, help=purpose, description=purpose.capitalize() + ".")
+        added = commands.add_parser(name, help=purpose, description=purpose.capitalize() + ".")
         if on_results:
-            own.add_argument("folder", metavar="DIR", type=Path, help="a results folder")
-        return own
+            added.add_argument("folder", metavar="DIR", type=Path, help="a results folder")
+        return added
 
     run = command("run", "analyse a table", on_results=False)
     run.add_argument(
@@ -46,15 +47,15 @@ def _parser() -> argparse.ArgumentParser:
         "--output", metavar="NEW_DIR", required=True, help="the folder for the new results"
     )
     audit = command("audit", "recheck every stored step from the one before")
-    for own in (run, repeat):
-        own.add_argument(
+    for each in (run, repeat):
+        each.add_argument(
             "--cores",
             metavar="N",
             type=_positive,
-            help="cores to use" + (" (default: all)" if own is run else ""),
+            help="cores to use" + (" (default: all)" if each is run else ""),
         )
-    for own in (repeat, audit):
-        own.add_argument(
+    for each in (repeat, audit):
+        each.add_argument(
             "--inputs",
             metavar="FOLDER",
             type=Path,
@@ -82,6 +83,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _dispatch(given: argparse.Namespace) -> None:
+    cache.turn_on()
     match given.command:
         case "run":
             from pcaflow.commands.run import run

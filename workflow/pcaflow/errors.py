@@ -27,10 +27,16 @@ def listed(values: Iterable[object], most: int = 8) -> str:
     return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
 
 
-def nearest(word: object, known: Iterable[str]) -> str:
-    """A sentence that offers the closest known word, or the choices when none is close."""
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """A sentence that offers the closest known word, or no text when none is close."""
     by_lower = {name.lower(): name for name in known}
     close = difflib.get_close_matches(str(word).lower(), by_lower, n=1, cutoff=0.5)
-    if close:
-        return f"Did you mean {quoted(by_lower[close[0]])}?"
-    return f"Choose from {listed(by_lower.values(), 12)}." if by_lower else "There is none."
+    return f"Did you mean {quoted(by_lower[close[0]])}?" if close else ""
+
+
+def nearest(word: object, known: Iterable[str]) -> str:
+    """The same, or a sentence that lists the choices when none is close."""
+    choices = list(dict.fromkeys(known))
+    if not choices:
+        return "There is none."
+    return suggestion(word, choices) or f"Choose from {listed(choices, 12)}."

@@ -1,35 +1,70 @@
 """`pcaflow.PCA`: the same method in memory, on the same functions as the rules."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
-from pcaflow.arrays import Matrix, Vector
+from pcaflow import files
+from pcaflow.arrays import Indices, Matrix, Vector, Weights
 from pcaflow.errors import InputError
 from pcaflow.ingest import in_memory
+from pcaflow.ledger import Role
 from pcaflow.maths import method, resampling, retention
-from pcaflow.maths.fit import Fit, whole_fit
+from pcaflow.maths.fit import fit_rows
 from pcaflow.maths.preparation import Preparation, fit_preparation
 from pcaflow.maths.transforms import OutsideDomain
-from pcaflow.settings import resolve
+from pcaflow.reports import account
+from pcaflow.results import Results
+from pcaflow.settings import Settings, resolve
 from pcaflow.settings.declared import ROLES
+from pcaflow.steps.ingest import ingest_table
+from pcaflow.steps.new_rows import needed_for_new_rows
+from pcaflow.store import matrices
 from pcaflow.terminal import say
 from pcaflow.words import Words
 
 _SETTINGS = {
     *ROLES,
-    *(
-        "na_values",
-        "decimal",
-        "thousands",
-        "missing",
-        "impute_components",
-        "transform",
-        "top_variables",
-    ),
+    *("na_values", "decimal", "thousands"),
+    *("missing", "impute_components", "transform", "top_variables"),
     *("scale", "ddof", "scores_from", "components", "seed", "confidence", "language"),
 }
+_NAMED = 20
+
+
+class _Cleaned(NamedTuple):
+    x: Matrix
+    weights: Weights
+    names: list[str]
+    positions: Indices | range  # of the kept rows, among those given
+    all_columns: list[str]
+    left_out: list[str]
+
+
+def _collected(rows: Any) -> Any:
+    return rows.collect() if isinstance(rows, pl.LazyFrame) else rows
+
+
+def _cleaned(rows: Any, settings: Settings) -> _Cleaned:
+    if clean := in_memory.clean_numbers(rows, settings):
+        x, names = clean
+        return _Cleaned(x, None, names, range(len(x)), names, [])
+    table, results, words = in_memory.as_table(rows, settings), Results(settings, {}), Words()
+    ingest_table(results, lambda: table)
+    left_out: list[str] = list(account.each_left_out(results, words, _NAMED))
+    if labels := [name for name in results.ledger.named(Role.ID, Role.LABEL) if name]:
+        left_out.append(words("as_labels", names=words.names(labels, _NAMED)))
+    kept = results.table(files.ROWS)["role"] != "dropped"
+    return _Cleaned(
+        matrices.read(results[files.DATA]).values,
+        results.table(files.WEIGHTS)["weight"].to_numpy() if settings.weighted else None,
+        results.ledger.named(Role.ACTIVE),
+        np.flatnonzero(kept),
+        [name for name in table.names if name],
+        left_out,
+    )
 
 
 class PCA:
@@ -45,83 +80,65 @@ class PCA:
 
     def __init__(self, rows: Any, **settings: Any) -> None:
         self._settings = resolve(settings)
-        for key in settings.keys() - _SETTINGS:
+        if unknown := settings.keys() - _SETTINGS:
             raise InputError(
-                f"The setting `{key}` is for the workflow. Use `pcaflow run`, then `PCA.load`."
+                f"The setting `{min(unknown)}` is for the workflow. "
+                "Use `pcaflow run`, then `PCA.load`."
             )
-        table = in_memory.ingest(rows, self._settings)
-        self._inputs, self._all_columns, self.left_out = (
-            table.names,
-            table.all_columns,
-            table.left_out,
-        )
-        self._folder: Path | None = None
-        try:
-            self._fit_table(table)
-        except OutsideDomain as fault:
-            raise fault.message(f"Row {table.positions[fault.row] + 1}", table.names) from None
+        table = _cleaned(_collected(rows), self._settings)
+        self.variables, self.left_out = table.names, table.left_out
+        self._all_columns = table.all_columns
+        # What a new row goes through before it is centred, and the columns that it must have.
+        self._preparation: Preparation | None = None
+        self._needed = table.names
+        self._stored: Results | None = None
+        self._fit_rows(self._prepared(table) if self._settings.prepared else table.x, table.weights)
 
-    def _fit_table(self, table: in_memory.Ingested) -> None:
-        settings, x, weights = self._settings, table.x, table.weights
-        preparation: Preparation | None = None
-        self.variables = table.names
-        if settings.prepared:
+    def _prepared(self, table: _Cleaned) -> Matrix:
+        settings = self._settings
+        try:
             preparation = fit_preparation(
-                lambda: [(table.x, weights)],
+                lambda: [(table.x, table.weights)],
                 settings.transform,
                 settings.imputed_from,
                 settings.top_variables,
                 settings.scale,
             )
-            x, self.variables = preparation(x), [table.names[j] for j in preparation.kept]
-            if dropped := sorted(set(table.names) - set(self.variables)):
-                self.left_out.append(
-                    f"Left out as constant or by `top_variables`: {Words().names(dropped, 20)}."
-                )
-        self._y, n, means, deviations, pairs = whole_fit(
-            x, weights, self.variables, settings.scale, settings.ddof
-        )
-        y, divisors, d = self._y, method.divisors(deviations, settings.scale), n - settings.ddof
+        except OutsideDomain as fault:
+            raise fault.message(f"Row {table.positions[fault.row] + 1}", table.names) from None
+        self.variables = [table.names[j] for j in preparation.kept]
+        if dropped := sorted(set(table.names) - set(self.variables)):
+            self.left_out.append(
+                f"Left out as constant or by `top_variables`: {Words().names(dropped, _NAMED)}."
+            )
+        if settings.transformed:
+            self._preparation = preparation
+        else:
+            self._needed = self.variables
+        return preparation(table.x)
+
+    def _fit_rows(self, x: Matrix, weights: Weights) -> None:
+        settings = self._settings
+        self._fit, y = fit_rows(x, weights, settings.scale, settings.ddof, names=self.variables)
+        # With weights, the fit's own Y is weighted and lacks the supplementary rows.
+        self._y = y if weights is None else self._fit.standardized(x)
         parallel = None
         if test := settings.permutation_test:
-            fitted = resampling.Fitted(
-                lambda: [(y, weights)],
-                n,
-                settings.ddof,
-                settings.scale,
-                divisors,
-                deviations / divisors,
-                pairs,
+            parallel = resampling.parallel_thresholds(
+                self._fit, lambda: [(self._y, weights)], *test
             )
-            parallel = resampling.parallel_thresholds(fitted, *test)
-        self._kept = max(1, retention.chosen_axes(pairs, settings.components, parallel))
-        if not settings.transformed:
-            preparation, self._inputs = None, self.variables
-        self._fit = Fit(
-            preparation, means, divisors, pairs, method.score_unit(d, settings.scores_from)
-        )
+        self._kept = max(1, retention.chosen_axes(self._fit.pairs, settings.components, parallel))
 
     @classmethod
     def load(cls, folder: str | Path) -> "PCA":
         """The fit stored in a results folder. Nothing is refitted."""
-        from pcaflow.reports.account import left_out
-        from pcaflow.results import Results, read_pairs
-        from pcaflow.steps.fitted import restore_fit
-        from pcaflow.steps.method import chosen_axes
-        from pcaflow.views.run import Run
-
-        stored, self = Run.of(Results.open(Path(folder))), cls.__new__(cls)
-        self._settings, self._folder = stored.settings, Path(folder)
-        thresholds = stored["retention"] if stored.settings.permutation_test else ()
-        self._kept = max(1, chosen_axes(stored["eigenpairs"], thresholds, stored.settings))
-        self._fit, self._inputs = restore_fit(
-            stored, stored.settings, read_pairs(stored["eigenpairs"])
-        )
-        self._all_columns = stored.columns_with_role("active", "constant", "empty")
-        self.variables = stored.variables
-        self.left_out = [
-            line for line in left_out(stored, Words(), 20) if line != Words()("nothing_left_out")
-        ]
+        results, self = Results.open(Path(folder)), cls.__new__(cls)
+        self._stored, self._settings = results, results.settings
+        self._fit, self._kept = results.fit(), results.kept
+        self._preparation, self._needed = needed_for_new_rows(results)
+        self._all_columns = results.ledger.named(Role.ACTIVE, Role.CONSTANT, Role.EMPTY)
+        self.variables = results.variables
+        self.left_out = list(account.each_left_out(results, Words(), _NAMED))
         return self
 
     @property
@@ -144,19 +161,16 @@ class PCA:
 
         Frames are matched by column name, and arrays by position. A new row with a gap gets NaN.
         """
+        pairs = self._fit.pairs
         k = self._kept if number_of_components is None else number_of_components
-        if not isinstance(k, int | np.integer) or not 1 <= k <= len(self._fit.pairs.values):
+        if not isinstance(k, int | np.integer) or not 1 <= k <= len(pairs.values):
             raise InputError(
                 f"number_of_components is {k}, but it must be from 1 to the maximum, "
-                f"{len(self._fit.pairs.values)}."
+                f"{len(pairs.values)}."
             )
-        if rows is None:
-            return self._fit.scores(self._fitted_rows(), k)
-        x = in_memory.new_rows(rows, self._inputs, self._all_columns, self._settings)
-        try:
-            return self._fit.scores(self._fit.standardized(x), k)
-        except OutsideDomain as fault:
-            raise fault.message(f"Row {fault.row + 1}", self._inputs) from None
+        y = self._fitted_rows() if rows is None else self._new_rows(_collected(rows))
+        scores = pairs.take(range(k)).scores(y)
+        return np.multiply(scores, self._score_unit, out=scores)
 
     def inverse_transform(self, scores: Any) -> Matrix:
         """The active variables as the given first scores rebuild them, after any `transform`."""
@@ -165,12 +179,21 @@ class PCA:
             raise InputError(
                 f"The scores have {values.shape[1]} columns, but the maximum is {most}."
             )
-        return self._fit.rebuilt(values)
+        return self._fit.rebuilt(values / self._score_unit)
+
+    @property
+    def _score_unit(self) -> float:
+        return method.score_unit(self._fit.d, self._settings.scores_from)
 
     def _fitted_rows(self) -> Matrix:
-        if self._folder is None:
+        if self._stored is None:
             return self._y
-        from pcaflow.results import Results
-        from pcaflow.store import matrices, tables
+        return matrices.read(self._stored[files.STANDARDIZED]).values
 
-        return matrices.rows_of(tables.read(Results.open(self._folder)["standardized"])).values
+    def _new_rows(self, rows: Any) -> Matrix:
+        x = in_memory.new_rows(rows, self._needed, self._all_columns, self._settings)
+        try:
+            prepared = self._preparation.of_new_rows(x) if self._preparation else x
+        except OutsideDomain as fault:
+            raise fault.message(f"Row {fault.row + 1}", self._needed) from None
+        return self._fit.standardized(prepared)

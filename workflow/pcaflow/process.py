@@ -1,31 +1,58 @@
-"""Settings of the whole process: how many cores it uses, and how it reuses memory."""
+"""Settings of the whole process: how many cores it uses, and how it reuses memory.
+
+They are changed only in a process that is ours: that of the `pcaflow` command, of a Snakemake
+whose main Snakefile is ours, or one that Snakemake started for one of our jobs.
+"""
 
 import atexit
 import gc
 import os
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+# The products of a table with fewer columns are too small to share out, and polars needs the cores.
 _NARROW = 200
 _POLARS = "POLARS_MAX_THREADS"
 _BLAS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_is_ours = False
+_job = threading.local()
 
 
 def limit_cores(count: int) -> None:
-    """Call before polars is imported: it sizes its pool once. BLAS is limited step by step."""
+    """Take the process as ours. Call before polars is imported, which sizes its pool once."""
+    global _is_ours
+    _is_ours = True
+    count = min(count, os.cpu_count() or count)
     os.environ.update(dict.fromkeys((_POLARS, *_BLAS), str(count)))
 
 
 def cores() -> int:
-    return int(os.environ.get(_POLARS) or os.cpu_count() or 1)
+    """Those of the process, or those of the job in this thread if they are fewer."""
+    of_process = int(os.environ.get(_POLARS) or os.cpu_count() or 1)
+    return min(of_process, getattr(_job, "threads", of_process))
+
+
+@contextmanager
+def job_threads(count: int) -> Iterator[None]:
+    _job.threads = count
+    try:
+        yield
+    finally:
+        del _job.threads
+
+
+def blas_threads(count: int) -> AbstractContextManager[object]:
+    if not _is_ours:
+        return nullcontext()
+    from threadpoolctl import threadpool_limits
+
+    limited: AbstractContextManager[object] = threadpool_limits(count, "blas")
+    return limited
 
 
 def blas_for(columns: int | None) -> AbstractContextManager[object]:
-    """A narrow table's products are too small to share out, and polars needs the other cores."""
-    from threadpoolctl import threadpool_limits
-
-    narrow = columns is not None and columns < _NARROW
-    limited: AbstractContextManager[object] = threadpool_limits(1 if narrow else cores(), "blas")
-    return limited
+    return blas_threads(1 if columns is not None and columns < _NARROW else cores())
 
 
 def tune_memory() -> None:

@@ -6,20 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from pcaflow.errors import InputError
+from pcaflow import interruption
 
 T = TypeVar("T")
 _QUIET_SECONDS = 2
 _MEASURED = "{l_bar}{bar}| {elapsed}<{remaining}"
 _UNMEASURED = "{desc}: working, {elapsed}"
 _current = threading.local()
-_interrupted = threading.Event()
-
-
-def interrupt(*_: object) -> None:
-    """A handler for Ctrl-C, which by itself reaches only the main thread."""
-    _interrupted.set()
-    raise KeyboardInterrupt
 
 
 @contextmanager
@@ -51,8 +44,7 @@ def shown(step: str) -> Iterator[None]:
 
 def reach(done: float, total: float) -> None:
     """Move the running step's bar, if it has one. This is also where a step heeds Ctrl-C."""
-    if _interrupted.is_set():
-        raise InputError("Interrupted. Run the command again to go on.")
+    interruption.heed()
     if (bar := getattr(_current, "bar", None)) is not None:
         bar.bar_format = _MEASURED if done < total else _UNMEASURED
         bar.total, bar.n = total, min(done, total)

@@ -1,12 +1,13 @@
 """Read `provenance.json`, and find the inputs that it names."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pcaflow.artifacts import FORMAT_VERSION
 from pcaflow.errors import InputError, listed
-from pcaflow.store.files import read_json, unreadable
+from pcaflow.files import FORMAT_VERSION
+from pcaflow.store.disk import read_json, unreadable
 
 
 def analyses_in(folder: Path) -> list[Path]:
@@ -35,7 +36,7 @@ def sha256(file: str | Path) -> str:
 
 
 def find_input(
-    record: dict[str, Any], file: str, folder: Path, also: Path | None = None
+    record: Mapping[str, Any], file: str, folder: Path, also: Path | None = None
 ) -> tuple[Path | None, bool]:
     """Where an input is now, and whether it still has the content that was analysed."""
     entry = next(entry for entry in record["inputs"] if entry["file"] == file)

@@ -1,6 +1,7 @@
-"""A set of stored artifacts, read back in the shapes that the mathematics uses."""
+"""The results of one analysis, on disk or in memory: all that steps and reports read and write."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -8,122 +9,273 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Vector
-from pcaflow.artifacts import ARTIFACTS, stored_parts
+from pcaflow import files
+from pcaflow.arrays import Blocks, Indices, Matrix, Vector, Weights
 from pcaflow.errors import InputError
-from pcaflow.maths import method
+from pcaflow.files import StoredFile
+from pcaflow.ledger import Ledger
+from pcaflow.maths import method, retention
 from pcaflow.maths.eigen import Eigenpairs
+from pcaflow.maths.fit import Fit
 from pcaflow.provenance import read_provenance
 from pcaflow.settings import Settings, resolve
-from pcaflow.store import tables
-from pcaflow.store.files import read_json
-from pcaflow.store.tables import Source
+from pcaflow.store import matrices, tables
+from pcaflow.store.disk import read_json, read_typed, write_json
+from pcaflow.store.memory import InMemory, Place, Rows, Source
+from pcaflow.store.tables import Facts
+
+# Under `components: all`, so many axes are interpreted, and so many form the model of T² and Q.
+INTERPRETED_AXES, MODEL_AXES = 5, 2
+# Correlations are read for at most so many axes and variables.
+_MOST_AXES, _MOST_CORRELATED = 10, 1000
 
 
-def axis_names(axes: range | tuple[int, ...], prefix: str = "PC") -> list[str]:
+def axis_names(axes: Iterable[int], prefix: str = "PC") -> list[str]:
     """Names for axes counted from 1."""
     return [f"{prefix}{axis}" for axis in axes]
 
 
-def read_vector(source: Source) -> tuple[list[str], Vector]:
-    """A table of one number for each variable, such as the means."""
-    frame = tables.read(source)
-    return frame.to_series(0).to_list(), frame.to_series(1).to_numpy()
-
-
-def read_eigenvalues(source: Source) -> Vector:
-    return tables.collect(source, lambda table: table.select("eigenvalue")).to_series().to_numpy()
-
-
-def read_pairs(source: Source, axes: int | None = None) -> Eigenpairs:
-    """All eigenvalues, with the first `axes` eigenvectors."""
-    lists = tables.collect(
-        source, lambda table: table.select("eigenvector").slice(0, axes)
-    ).to_series()
-    vectors = lists.explode().to_numpy().reshape(len(lists), -1).T
-    return Eigenpairs(read_eigenvalues(source), vectors)
-
-
 class Results:
-    def __init__(self, files: Mapping[str, Source]) -> None:
-        self._files = {name: tables.parts(source) for name, source in files.items() if source}
+    """A job gets only the files and settings that its rule names. A folder gives them all."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        sources: Mapping[StoredFile, Source],
+        outputs: Mapping[StoredFile, Path] | None = None,
+    ) -> None:
+        """With no `outputs`, whatever is written stays in memory."""
+        self.settings, self._sources, self._outputs = settings, dict(sources), outputs
 
     @classmethod
     def open(cls, folder: Path) -> "Results":
         """Everything stored in a results folder."""
-        read_provenance(folder)
-        return cls({name: stored_parts(folder, name) for name in ARTIFACTS})
+        settings = resolve(read_provenance(folder)["settings"])
+        parts = {file: file.parts_in(folder) for file in files.RESULTS.values()}
+        return cls(settings, {file: found for file, found in parts.items() if found})
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._files
+    # Reading.
 
-    def __getitem__(self, name: str) -> list[Path]:
-        if name not in self:
-            raise InputError(f"{ARTIFACTS[name].file} is not stored. Run the workflow to make it.")
-        return self._files[name]
+    def __contains__(self, file: StoredFile) -> bool:
+        return file in self._sources
+
+    def __getitem__(self, file: StoredFile) -> Source:
+        if file not in self:
+            raise InputError(f"{file.path} is not stored. Run the workflow to make it.")
+        return self._sources[file]
+
+    def paths(self, file: StoredFile) -> list[Path]:
+        return tables.parts(self[file])
+
+    def table(self, file: StoredFile) -> pl.DataFrame:
+        return tables.read(self[file])
+
+    def query(
+        self, file: StoredFile, query: Callable[[pl.LazyFrame], pl.LazyFrame]
+    ) -> pl.DataFrame:
+        return tables.collect(self[file], query)
+
+    def fact(self, file: StoredFile, key: str, default: Any = None) -> Any:
+        return tables.fact(self[file], key, default)
+
+    def record(self, file: StoredFile) -> Mapping[str, Any]:
+        source = self[file]
+        return source.record if isinstance(source, InMemory) else read_json(self.paths(file)[0])
+
+    def by_variable(self, file: StoredFile) -> Vector:
+        """A table of one number for each variable, such as the means."""
+        return self.table(file).to_series(1).to_numpy()
+
+    def weighted_blocks(self, matrix: StoredFile) -> Iterator[tuple[Rows, Weights]]:
+        return matrices.weighted_blocks(self[matrix], self._sources.get(files.WEIGHTS))
+
+    def walkable(self, matrix: StoredFile) -> Blocks:
+        return lambda: ((rows.values, weights) for rows, weights in self.weighted_blocks(matrix))
+
+    def take(
+        self, file: StoredFile, rows: Indices, columns: list[int] | None = None
+    ) -> pl.DataFrame:
+        """Some rows of a row-wise file, by their rising positions."""
+        found, start = [], 0
+        size = matrices.block_rows(len(columns or tables.column_names(self[file])))
+        for frame in tables.frames(self[file], size, columns):
+            first, last = np.searchsorted(rows, (start, start + frame.height))
+            found.append(frame[rows[first:last] - start])
+            start += frame.height
+            if start > rows[-1]:
+                break
+        return pl.concat(found)
+
+    # Writing.
+
+    def place(self, file: StoredFile) -> Place:
+        if self._outputs is not None:
+            return self._outputs[file]
+        self._sources[file] = place = InMemory()
+        return place
+
+    def writer(
+        self, file: StoredFile, facts: Facts | None = None, rows: int = tables.ROWS_PER_GROUP
+    ) -> AbstractContextManager[Callable[[pl.DataFrame], None]]:
+        return tables.writer(self.place(file), {**file.facts, **(facts or {})}, rows)
+
+    def write(self, file: StoredFile, frame: pl.DataFrame, facts: Facts | None = None) -> None:
+        with self.writer(file, facts) as append:
+            append(frame)
+
+    def write_matrix(
+        self,
+        file: StoredFile,
+        names: Sequence[str],
+        blocks: Iterable[Rows],
+        first: str = "id",
+        facts: Facts | None = None,
+    ) -> None:
+        facts = {**file.facts, **(facts or {})}
+        with matrices.writer(self.place(file), names, first, facts) as append:
+            for rows in blocks:
+                append(rows)
+
+    def write_record(self, file: StoredFile, record: Mapping[str, Any]) -> None:
+        place = self.place(file)
+        if isinstance(place, InMemory):
+            place.record = record
+        else:
+            write_json(place, record)
+
+    # The table.
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        if paths := self.paths(files.LEDGER):
+            return read_typed(paths[0], Ledger.from_record)
+        return Ledger.from_record(self.record(files.LEDGER))
+
+    @cached_property
+    def preparation(self) -> Mapping[str, Any]:
+        """Empty if the table is analysed as it was read."""
+        return self.record(files.PREPARATION) if files.PREPARATION in self else {}
 
     @property
-    def names(self) -> list[str]:
-        return list(self._files)
-
-    def optional(self, name: str) -> list[Path]:
-        return self._files.get(name, [])
-
-    def table(self, name: str) -> pl.DataFrame:
-        return tables.read(self[name])
-
-    @cached_property
-    def ledger(self) -> dict[str, Any]:
-        return read_json(self["ingest"][0])
-
-    @cached_property
-    def preparation(self) -> dict[str, Any] | None:
-        return read_json(self["preparation"][0]) if "preparation" in self else None
-
-    @cached_property
-    def provenance(self) -> dict[str, Any]:
-        return read_json(self["provenance"][0])
-
-    @cached_property
-    def settings(self) -> Settings:
-        return resolve(self.provenance["settings"])
+    def analysed(self) -> StoredFile:
+        """The X of the method."""
+        return files.PREPARED if files.PREPARED in self else files.DATA
 
     @property
     def n(self) -> int:
-        return int(self.ledger["rows"]["active"])
+        return self.ledger.rows.active
+
+    @property
+    def d(self) -> int:
+        return self.n - self.settings.ddof
+
+    @property
+    def rows(self) -> int:
+        """Active and supplementary."""
+        return self.n + self.ledger.rows.supplementary
+
+    @cached_property
+    def supplementary_rows(self) -> Indices:
+        if not self.ledger.rows.supplementary:
+            return np.empty(0, dtype=np.intp)
+        found = self.query(files.WEIGHTS, lambda table: table.with_row_index().filter(weight=0))
+        return found["index"].to_numpy().astype(np.intp)
 
     @cached_property
     def variables(self) -> list[str]:
-        return read_vector(self["deviations"])[0]
+        return self.table(files.DEVIATIONS).to_series(0).to_list()
+
+    # The fit.
+
+    @cached_property
+    def divisors(self) -> Vector:
+        return method.divisors(self.by_variable(files.DEVIATIONS), self.settings.scale)
+
+    @cached_property
+    def spreads(self) -> Vector:
+        """√Rjj: each variable's deviation after scaling."""
+        return self.by_variable(files.DEVIATIONS) / self.divisors
 
     @cached_property
     def eigenvalues(self) -> pl.DataFrame:
-        return tables.collect(self["eigenpairs"], lambda table: table.drop("eigenvector"))
+        """`component`, `eigenvalue`, `percent` and `cumulative_percent`."""
+        return self.query(files.EIGENPAIRS, lambda table: table.drop("eigenvector"))
 
-    def divisors(self, scale: bool | str) -> Vector:
-        return method.divisors(read_vector(self["deviations"])[1], scale)
+    @cached_property
+    def percent(self) -> Vector:
+        return self.eigenvalues["percent"].to_numpy()
 
-    def spreads(self, scale: bool | str) -> Vector:
-        """√Rjj: each variable's deviation after scaling."""
-        return np.asarray(read_vector(self["deviations"])[1] / self.divisors(scale))
+    def percent_of(self, axis: int) -> float:
+        return float(self.percent[axis - 1]) if axis <= len(self.percent) else 0.0
 
-    def columns_with_role(self, *roles: str) -> list[str]:
-        return [column["name"] for column in self.ledger["columns"] if column["role"] in roles]
+    def pairs(self, axes: int | None = None) -> Eigenpairs:
+        """All eigenvalues, with the first `axes` eigenvectors."""
+        lists = self.query(files.EIGENPAIRS, lambda t: t.select("eigenvector").slice(0, axes))
+        vectors: Matrix = lists.to_series().explode().to_numpy().reshape(len(lists), -1).T
+        return Eigenpairs(self.eigenvalues["eigenvalue"].to_numpy(), vectors)
+
+    def fit(self, axes: int | None = None) -> Fit:
+        means, deviations = self.by_variable(files.MEANS), self.by_variable(files.DEVIATIONS)
+        ddof, scale = self.settings.ddof, self.settings.scale
+        return Fit(self.n, ddof, scale, means, deviations, self.divisors, self.pairs(axes))
 
     @property
-    def groups(self) -> dict[str, list[str]]:
-        """The groups of each label that has few enough to list."""
-        return {
-            label["name"]: list(label["groups"])
-            for label in self.ledger["labels"]
-            if label["groups"]
-        }
+    def score_unit(self) -> float:
+        return method.score_unit(self.d, self.settings.scores_from)
+
+    @cached_property
+    def chosen(self) -> int:
+        """The number of axes that `components` asks for. A rule may pass none."""
+        components, parallel = self.settings.components, None
+        if components == "parallel":
+            parallel = self.table(files.RETENTION)["parallel"].to_numpy()
+        return retention.chosen_axes(self.pairs(1), components, parallel)
 
     @property
-    def colourable(self) -> list[str]:
-        """Every column whose values are stored."""
-        sheet = self.ledger["sample_sheet"] or {"labels": [], "covariates": []}
-        own = self.columns_with_role(
-            "label", "id", "covariate", "supplementary", "weight", "active"
-        )
-        return [*own, *sheet["labels"], *sheet["covariates"]]
+    def kept(self) -> int:
+        return max(1, self.chosen)
+
+    def first_pairs(self, count: int) -> Eigenpairs:
+        return self.pairs(count).take(range(count))
+
+    @cached_property
+    def interpreted(self) -> Eigenpairs:
+        """The axes that the files in interpretation/ cover."""
+        every_axis = self.settings.components == "all"
+        return self.first_pairs(min(self.kept, INTERPRETED_AXES) if every_axis else self.kept)
+
+    @cached_property
+    def model(self) -> Eigenpairs:
+        """The axes against which a row is unusual: those kept that have any variance."""
+        k = int(np.count_nonzero(self.interpreted.values))
+        every_axis = self.settings.components == "all"
+        return self.interpreted.take(range(min(k, MODEL_AXES) if every_axis else k))
+
+    # Correlations, as the figures and reports give them.
+
+    @cached_property
+    def plane_correlations(self) -> Matrix:
+        """Of the active variables, then of the supplementary ones, with the two `axes`."""
+        return self.table(files.PLANE_VARIABLES)[:, 1:3].to_numpy()
+
+    @cached_property
+    def axis_correlations(self) -> dict[int, Vector]:
+        """Of the active variables with the first kept axes and with those of the plane."""
+        p, shown = len(self.variables), range(min(self.kept, _MOST_AXES))
+        loadings = matrices.corner(self[files.LOADINGS], p, shown).values
+        found = dict(enumerate(loadings.T / self.spreads, 1))
+        found |= dict(zip(self.settings.axes, self.plane_correlations[:p].T, strict=True))
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def correlations(self) -> Matrix:
+        """The stored R, or its corner, as correlations whatever `scale` is."""
+        shown = min(len(matrices.names(self[files.CORRELATION])), _MOST_CORRELATED)
+        r = matrices.corner(self[files.CORRELATION], shown, range(shown)).values
+        return np.asarray(r / self.spreads[:shown] / self.spreads[:shown, None])
+
+    @cached_property
+    def associations(self) -> pl.DataFrame:
+        """With `explained`, the share of the axis's variance: η², or r²."""
+        power = pl.when(pl.col("kind") == "eta2").then(1).otherwise(2)
+        return self.table(files.ASSOCIATIONS).with_columns(explained=pl.col("strength").pow(power))

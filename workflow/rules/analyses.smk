@@ -1,36 +1,28 @@
 # `analyses`: the whole Snakefile again for each name, and one page that compares them.
 
-if analysis.variants:
-    VARIANTS = list(analysis.variants)
+for prefix, variant in analysis.variants.items():
 
-    for name, prefix in analysis.rule_prefixes.items():
+    module:
+        name: prefix
+        snakefile:
+            str(WORKFLOW / "Snakefile")
+        config:
+            variant
 
-        module:
-            name: prefix
-            snakefile:
-                str(WORKFLOW / "Snakefile")
-            config:
-                analysis.variants[name]
+    use rule * from prefix as prefix*
 
-        use rule * from prefix as prefix*
 
-    rule report:
-        """The analyses side by side, each with a link to its report"""
-        input:
-            reports=[files.path(name, "report.html") for name in VARIANTS],
-            stored=[
-                file
-                for name in VARIANTS
-                for file in engine.files_of(workflow, files.path(name)).everything()
-            ],
-        output:
-            index=files.index,
-        params:
-            uses("analyses", "language"),
-        run:
-            steps.index(input, output, params)
-
-    rule audit:
-        """Recheck every analysis"""
-        input:
-            [files.path(name, "audit.md") for name in VARIANTS],
+rule report:
+    """The analyses side by side, each with a link to its page"""
+    input:
+        everything=[path for one in flow.variants for path in one.paths.everything()],
+        due=due(files.INDEX),
+    output:
+        **writes(files.INDEX),
+    localrule: True
+    threads: needs.threads
+    params:
+        settings=uses("analyses", "language"),
+    run:
+        with job(rule, input, output, params, threads) as results:
+            steps.present.index(results, output.index)

@@ -1,6 +1,10 @@
 # From the input to the table that is analysed.
 
-if files.sharded:
+BY_ROW = [files.DATA, files.LABELS, files.ROWS]
+if settings.weighted:
+    BY_ROW.append(files.WEIGHTS)
+
+if settings.sharded:
 
     include: "shards.smk"
 
@@ -8,45 +12,64 @@ else:
 
     rule ingest:
         """X: the kept rows and active columns, with the ledger of all the others"""
+        name:
+            needs.name("ingest")
         input:
-            table=watched(files.tables[0]),
-            sheet=watched(settings.sample_sheet),
+            table=flow.tables(settings.input[0]),
+            sample_sheet=flow.tables(settings.sample_sheet),
+            due=due(*BY_ROW, files.LEDGER),
         output:
-            data=restored(files.data),
-            labels=restored(files.labels),
-            rows=restored(files.rows),
-            ingest=restored(files.ingest),
-            weights=files.row_weights and restored(files.weights),
+            **restored(writes(*BY_ROW, files.LEDGER)),
+        group:
+            needs.group("load")
+        threads: needs.threads_of("ingest")
+        resources:
+            **needs.resources_of("ingest"),
         params:
-            uses("input", *INGEST),
+            settings=uses("input", *INGEST),
         run:
-            steps.ingest(input, output, params)
+            with job(rule, input, output, params, threads) as results:
+                steps.ingest.ingest(results, settings.input[0])
 
 
-rule fit_preparation:
-    """The statistics behind `transform`, the filling of gaps and `top_variables`"""
-    input:
-        **files.named("data", "weights", "rows", "ingest"),
-    output:
-        preparation=files.preparation,
-    params:
-        uses(
-            "prepared",
-            "transform",
-            "imputed_from",
-            "top_variables",
-            *["scale"] * bool(settings.imputed_from),
-        ),
-    run:
-        steps.fit_preparation(input, output, params)
+if settings.prepared:
 
+    rule fit_preparation:
+        """The statistics behind `transform`, the filling of gaps and `top_variables`"""
+        input:
+            **reads_all(files.DATA, files.WEIGHTS, files.ROWS, files.LEDGER),
+            due=due(files.PREPARATION),
+        output:
+            **writes(files.PREPARATION),
+        threads: needs.threads_to_refit
+        resources:
+            **needs.to_refit,
+        params:
+            settings=uses(
+                "prepared",
+                "transform",
+                "imputed_from",
+                "imputation_scale",
+                "top_variables",
+            ),
+        run:
+            with job(rule, input, output, params, threads) as results:
+                steps.prepare.fit_preparation(results)
 
-rule prepare:
-    """X after `transform`, the filling of gaps and `top_variables`"""
-    input:
-        data=files.data,
-        preparation=files.preparation,
-    output:
-        prepared=files.prepared,
-    run:
-        steps.prepare(input, output)
+    rule prepare:
+        """X after `transform`, the filling of gaps and `top_variables`"""
+        name:
+            needs.name("prepare")
+        input:
+            **reads(files.DATA, files.PREPARATION),
+            due=due(files.PREPARED),
+        output:
+            **writes(files.PREPARED),
+        group:
+            needs.group("prepare")
+        threads: needs.threads_of("prepare")
+        resources:
+            **needs.resources_of("prepare"),
+        run:
+            with job(rule, input, output, params, threads) as results:
+                steps.prepare.prepare(results)

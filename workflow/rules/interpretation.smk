@@ -1,96 +1,116 @@
-# The aids to reading the axes. F = Y·V.
+# The statistics by which the axes are read. F = Y·V.
 
-FIT = {
-    **files.named("eigenpairs", "deviations", "ingest"),
-    "retention": files.thresholds,
-}
-ALL_ROWS = files.named("standardized", "weights")
+KEPT_AXES = reads(*FIT, *THRESHOLDS)
+ALL_ROWS = reads_all(files.STANDARDIZED, files.WEIGHTS)
+BY_INDIVIDUAL = [files.INDIVIDUALS, files.OUTLIERS, files.OUTLIER_CAUSES]
+DESCRIBED = [files.VARIABLES, files.CATEGORIES, files.ASSOCIATIONS]
 
 
 rule retention:
     """Each rule's threshold for λ; permutations only under `components: parallel`"""
     input:
-        **files.named("eigenpairs", "deviations", "ingest"),
+        **reads(*FIT),
         **(ALL_ROWS if settings.permutation_test else {}),
+        due=due(files.RETENTION),
     output:
-        retention=files.retention,
+        **writes(files.RETENTION),
+    localrule: settings.permutation_test is None
+    threads: needs.threads_to_refit
+    resources:
+        **needs.to_refit,
     params:
-        uses("permutation_test", "scale", "ddof"),
+        settings=uses("permutation_test", "scale", "ddof"),
     run:
-        steps.retention(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.axes.retention(results)
 
 
 rule limits:
-    """The limits of T² and Q, for fitted rows and for new ones"""
+    """How far T² and Q may go, for fitted rows and for new ones"""
     input:
-        **FIT,
+        **KEPT_AXES,
         **(ALL_ROWS if settings.has_unfitted_rows else {}),
+        due=due(files.LIMITS),
     output:
-        limits=files.limits,
+        **writes(files.LIMITS),
+    localrule: True
+    threads: needs.threads
     params:
-        uses("components", "confidence", "has_unfitted_rows", "scale", "ddof"),
+        settings=uses("components", "confidence", "has_unfitted_rows", "scale", "ddof"),
     run:
-        steps.limits(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.individuals.limits(results)
 
 
 rule individuals:
     """Each row's cos², contribution, T² and Q"""
+    name:
+        needs.name("individuals")
     input:
-        **FIT,
-        standardized=files.standardized,
-        weights=files.row_weights,
-        limits=files.limits,
+        **KEPT_AXES,
+        **reads(files.STANDARDIZED, files.WEIGHTS, files.LIMITS),
+        due=due(*BY_INDIVIDUAL),
     output:
-        individuals=files.individuals,
-        outliers=files.outliers,
-        outlier_causes=files.outlier_causes,
+        **writes(*BY_INDIVIDUAL),
+    group:
+        needs.group("project")
+    threads: needs.threads_of("individuals")
+    resources:
+        **needs.resources_of("individuals"),
     params:
-        uses("components", "scores_from", "ddof"),
+        settings=uses("components", "scores_from", "ddof"),
     run:
-        steps.individuals(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.individuals.individuals(results)
 
 
 rule describe:
     """The variables' cos² and contributions; the groups and covariates against each axis"""
     input:
-        **FIT,
-        **(
-            {"sums": files.every(files.sums("groups", "json"))}
-            if files.sharded
-            else {**ALL_ROWS, "labels": files.labels}
-        ),
+        **KEPT_AXES,
+        **paths.reads_summed(files.GROUP_SUMS, files.STANDARDIZED, files.LABELS),
+        due=due(*DESCRIBED),
     output:
-        variables=files.variables,
-        categories=files.categories,
-        associations=files.associations,
+        **writes(*DESCRIBED),
+    localrule: True
+    threads: needs.threads
     params:
-        uses("components", "scores_from", "scale", "ddof"),
+        settings=uses("components", "scores_from", "scale", "ddof"),
     run:
-        steps.describe(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.describe.describe(results)
 
 
 rule ellipses:
     """The ellipse around each group, on `axes`"""
     input:
-        **files.named("plane_individuals", "labels", "weights", "ingest"),
+        **reads_all(files.PLANE_INDIVIDUALS, files.LABELS, files.WEIGHTS, files.LEDGER),
+        due=due(files.ELLIPSES),
     output:
-        ellipses=files.ellipses,
+        **writes(files.ELLIPSES),
+    localrule: True
+    threads: needs.threads
     params:
-        uses("confidence"),
+        settings=uses("confidence"),
     run:
-        steps.ellipses(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.ellipses.ellipses(results)
 
 
 rule rotate:
     """Varimax with Kaiser normalisation"""
     input:
-        **FIT,
+        **KEPT_AXES,
+        due=due(files.ROTATED_LOADINGS),
     output:
-        rotated_loadings=files.rotated_loadings,
+        **writes(files.ROTATED_LOADINGS),
+    localrule: True
+    threads: needs.threads
     params:
-        uses("components", "rotation"),
+        settings=uses("components", "rotation"),
     run:
-        steps.rotate(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.axes.rotate(results)
 
 
 if settings.bootstrap:
@@ -98,33 +118,41 @@ if settings.bootstrap:
     rule stability:
         """Bootstrap intervals of each percentage and loading"""
         input:
-            **FIT,
+            **KEPT_AXES,
             **ALL_ROWS,
+            due=due(files.STABILITY),
         output:
-            stability=files.stability,
+            **writes(files.STABILITY),
+        threads: needs.threads_to_refit
+        resources:
+            **needs.to_refit,
         params:
-            uses("components", "bootstrap", "seed", "confidence", "scale", "ddof"),
+            settings=uses(
+                "components", "bootstrap", "seed", "confidence", "scale", "ddof"
+            ),
         run:
-            steps.stability(input, output, params)
+            with job(rule, input, output, params, threads) as results:
+                steps.axes.stability(results)
 
 
 if settings.new_rows:
 
     rule new_rows:
-        """New rows through the fitted steps and limits, without a refit"""
+        """New rows through the fitted steps, without a refit"""
         input:
-            **FIT,
-            **files.named("means", "preparation", "limits"),
-            table=watched(settings.new_rows),
+            **KEPT_AXES,
+            **reads(files.PREPARATION, files.LIMITS),
+            table=flow.tables(settings.new_rows),
+            due=due(files.NEW_ROWS),
         output:
-            new_rows=files.new_rows,
+            **writes(files.NEW_ROWS),
+        localrule: True
+        threads: needs.threads
         params:
-            uses(
-                "new_rows",
-                "id",
-                "exclude",
-                *LAYOUT,
-                *"components scores_from scale ddof".split(),
+            settings=uses(
+                *("new_rows", "id", "exclude", *LAYOUT),
+                *("components", "scores_from", "scale", "ddof"),
             ),
         run:
-            steps.new_rows(input, output, params)
+            with job(rule, input, output, params, threads) as results:
+                steps.new_rows.new_rows(results, settings.new_rows)

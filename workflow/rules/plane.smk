@@ -3,41 +3,50 @@
 
 rule plane_scores:
     """The scores on `axes`"""
+    name:
+        needs.name("plane_scores")
     input:
-        projected=files.projected,
-        eigenpairs=files.eigenpairs,
+        **reads(files.projected(settings), files.EIGENPAIRS),
+        due=due(files.PLANE_INDIVIDUALS),
     output:
-        plane_individuals=files.plane_individuals,
+        **writes(files.PLANE_INDIVIDUALS),
+    group:
+        needs.group("project")
+    threads: needs.threads_of("plane_scores")
+    resources:
+        **needs.resources_of("plane_scores"),
     params:
-        uses("axes", "scores_from"),
+        settings=uses("axes", "scores_from"),
     run:
-        steps.plane_scores(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.method.plane_scores(results)
 
 
 rule plane:
     """correlation = V·√λ / √Rjj, on `axes`"""
     input:
-        **files.named(
-            "eigenpairs",
-            "deviations",
-            "ingest",
-            "plane_individuals",
-            "labels",
-            "weights",
-        ),
+        **reads_all(*FIT, files.PLANE_INDIVIDUALS, files.LABELS, files.WEIGHTS),
+        due=due(files.PLANE_VARIABLES),
     output:
-        plane_variables=files.plane_variables,
+        **writes(files.PLANE_VARIABLES),
+    localrule: True
+    threads: needs.threads
     params:
-        uses("axes", "scale"),
+        settings=uses("axes", "scale"),
     run:
-        steps.plane(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.method.plane(results)
 
 
 rule full_correlation:
     """All of R, where correlation.parquet holds only its corner"""
     input:
-        **files.named("normalized", "weights", "ingest"),
+        **reads_all(files.NORMALIZED, files.WEIGHTS, files.LEDGER),
+        due=due(files.CORRELATION_FULL),
     output:
-        correlation_full=files.correlation_full,
+        **writes(files.CORRELATION_FULL),
+    localrule: True
+    threads: needs.threads
     run:
-        steps.full_correlation(input, output)
+        with job(rule, input, output, params, threads) as results:
+            steps.method.full_correlation(results)

@@ -1,61 +1,76 @@
 # What is made for people to read, and the record and check of the run.
 
-INTERPRETED = (
-    "retention limits outliers variables categories associations ellipses new_rows stability"
-).split()
+INTERPRETED = [
+    *(files.RETENTION, files.LIMITS, files.OUTLIERS, files.ELLIPSES),
+    *(files.NEW_ROWS, files.STABILITY, *DESCRIBED),
+]
+# The page may show any table.
+TABLES = [
+    file for file in files.RESULTS.values() if file.path.endswith((".parquet", ".json"))
+]
 
 
 rule render_interpretation:
     """The figures in figures/interpretation/"""
     input:
-        **files.named(*RENDERED, *INTERPRETED),
+        **reads_all(*RENDERED, *INTERPRETED),
+        due=due(*registry.INTERPRETATION),
     output:
-        figures=captioned(INTERPRETATION_FIGURES),
+        figures=captioned(registry.INTERPRETATION),
+    localrule: True
+    threads: needs.threads
     params:
-        uses(
-            *PRESENTED, "figure_formats", "confidence", "seed", "bootstrap", "new_rows"
-        ),
+        settings=uses(*PRESENTED, "confidence", "seed", "bootstrap", "new_rows"),
     run:
-        steps.render_interpretation(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.present.render_interpretation(results, output.figures)
 
 
 rule provenance:
     """The inputs' hashes, every setting and the versions"""
     input:
-        ingest=files.ingest,
-        tables=lambda wildcards: [
-            engine.watched(workflow, file) for file in analysis.read
-        ],
+        **reads(files.LEDGER),
+        tables=flow.tables(*analysis.tables),
+        due=due(files.PROVENANCE),
     output:
-        provenance=files.provenance,
+        **writes(files.PROVENANCE),
+    localrule: True
+    threads: needs.threads
     params:
-        uses(*ALL_SETTINGS),
+        settings=uses(*OF_ONE_ANALYSIS),
     run:
-        steps.provenance(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.record.provenance(results, analysis.identities())
 
 
-if not analysis.variants:
+rule report:
+    """One page to explore and to send"""
+    input:
+        **reads_all(*TABLES),
+        figures=paths.figures(registry.ALL),
+        due=due(files.REPORT),
+    output:
+        **writes(files.REPORT),
+    localrule: True
+    threads: needs.threads
+    params:
+        settings=uses(*OF_ONE_ANALYSIS),
+    run:
+        with job(rule, input, output, params, threads) as results:
+            steps.present.report(results, input.figures, output.report)
 
-    rule report:
-        """One page to explore and to send"""
-        input:
-            **files.named(*RENDERED, *INTERPRETED),
-            **files.named(
-                "provenance", "individuals", "outlier_causes", "rotated_loadings"
-            ),
-            figures=files.figures(FIGURES + INTERPRETATION_FIGURES),
-        output:
-            report=files.report,
-        params:
-            uses(*ALL_SETTINGS),
-        run:
-            steps.report(input, output, params)
 
-    rule audit:
-        """Recheck every stored step. As a log, audit.md outlives a failure and is always redone"""
-        input:
-            stored=files.everything(),
-        log:
-            report=files.audit,
-        run:
-            steps.audit(input, log)
+rule audit:
+    """Recheck every stored step"""
+    input:
+        everything=paths.everything(),
+        due=due(files.AUDIT),
+    # As a log, audit.md outlives a failure.
+    log:
+        paths.of(files.AUDIT),
+    localrule: True
+    threads: needs.threads
+    run:
+        with job(rule, input, output, params, threads):
+            analysis.sweep()
+            steps.record.audit(analysis.folder.path)

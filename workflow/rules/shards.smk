@@ -1,113 +1,158 @@
 # Only for several tables read as one. Each shard is parsed and summed on its own, and the rules
 # of the method add up the sums.
-from pcaflow.flow.inputs import key_of
 
-TABLE_OF_KEY = {key_of(table): table for table in files.tables}
+PARSED = [files.PARSED_NUMBERS, files.PARSED_OTHERS, files.PARSED_COUNTS]
 
 
 rule parse:
     """One table's typed cells, and its counts for each column"""
+    name:
+        needs.name("parse")
     input:
-        table=lambda wildcards: engine.watched(workflow, TABLE_OF_KEY[wildcards.table]),
-        sheet=watched(settings.sample_sheet),
+        table=flow.table_of_shard,
+        sample_sheet=flow.tables(settings.sample_sheet),
+        due=due(*PARSED),
     output:
-        **files.parsed(),
+        **writes(*PARSED),
+    threads: needs.threads_of("parse")
+    resources:
+        **needs.resources_of("parse"),
     params:
-        uses(*INGEST),
+        settings=uses(*INGEST),
     run:
-        steps.parse_shard(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.shards.parse(results, paths.table_of(wildcards))
 
 
 rule survey:
     """Each column's role, by the whole table"""
     input:
-        **{name: files.all_parsed(name) for name in files.parsed()},
+        **reads_all(*PARSED),
+        due=due(files.SURVEY),
     output:
-        survey=files.survey,
+        **writes(files.SURVEY),
+    localrule: True
+    threads: needs.threads
     params:
-        uses("input", *INGEST),
+        settings=uses("input", *INGEST),
     run:
-        steps.survey_shards(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.shards.survey(results)
 
 
 rule ingest:
     """X: one shard's kept rows and active columns"""
+    name:
+        needs.name("ingest")
     input:
-        unpack(lambda wildcards: files.parsed(files.tables[int(wildcards.shard)])),
-        survey=files.survey,
+        unpack(lambda wildcards: paths.reads_of_table(wildcards, *PARSED)),
+        **reads(files.SURVEY),
+        due=due(*BY_ROW, files.ACCOUNT),
     output:
-        data=files.data,
-        labels=files.labels,
-        rows=files.rows,
-        weights=files.row_weights,
-        account=files.sums("account", "json"),
+        **writes(*BY_ROW, files.ACCOUNT),
+    group:
+        needs.group("load")
+    threads: needs.threads_of("ingest")
+    resources:
+        **needs.resources_of("ingest"),
     params:
-        uses(*INGEST),
+        settings=uses(*INGEST),
     run:
-        steps.ingest_shard(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.shards.select(results)
 
 
 rule ledger:
-    """The ledger of all shards"""
+    """What became of every shard's rows and columns"""
     input:
-        survey=files.survey,
-        counts=files.all_parsed("counts"),
-        accounts=files.every(files.sums("account", "json")),
+        **reads_all(files.SURVEY, files.PARSED_COUNTS, files.ACCOUNT),
+        due=due(files.LEDGER),
     output:
-        ingest=files.ingest,
+        **writes(files.LEDGER),
+    localrule: True
+    threads: needs.threads
     params:
-        uses(*INGEST),
+        settings=uses(*INGEST),
     run:
-        steps.ledger(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.shards.ledger(results)
 
 
 rule sum_values:
     """Σ w·x over one shard"""
+    name:
+        needs.name("sum_values")
     input:
-        data=files.analysed,
-        weights=files.row_weights,
+        **reads(files.analysed(settings), files.WEIGHTS),
+        due=due(files.VALUE_SUMS),
     output:
-        sums=files.sums("data"),
+        **writes(files.VALUE_SUMS),
+    group:
+        needs.group("prepare" if settings.prepared else "load")
+    threads: needs.threads_of("sum_values")
+    resources:
+        **needs.resources_of("sum_values"),
     params:
-        uses("prepared"),
+        settings=uses("prepared"),
     run:
-        steps.sum_values(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.sums.sum_values(results)
 
 
 rule sum_squares:
     """Σ w·Xc² over one shard"""
+    name:
+        needs.name("sum_squares")
     input:
-        centered=files.centered,
-        weights=files.row_weights,
+        **reads(files.CENTERED, files.WEIGHTS),
+        due=due(files.SQUARE_SUMS),
     output:
-        sums=files.sums("centered"),
+        **writes(files.SQUARE_SUMS),
+    group:
+        needs.group("center")
+    threads: needs.threads_of("sum_squares")
+    resources:
+        **needs.resources_of("sum_squares"),
     run:
-        steps.sum_squares(input, output)
+        with job(rule, input, output, params, threads) as results:
+            steps.sums.sum_squares(results)
 
 
 rule sum_products:
     """Σ w·z·zᵀ over one shard"""
+    name:
+        needs.name("sum_products")
     input:
-        normalized=files.normalized,
-        weights=files.row_weights,
-        ingest=files.ingest,
+        **reads(files.NORMALIZED, files.WEIGHTS, files.LEDGER),
+        due=due(files.PRODUCT_SUMS),
     output:
-        sums=files.sums("normalized"),
+        **writes(files.PRODUCT_SUMS),
+    group:
+        needs.group("scale")
+    threads: needs.threads_of("sum_products")
+    resources:
+        **needs.resources_of("sum_products"),
     run:
-        steps.sum_products(input, output)
+        with job(rule, input, output, params, threads) as results:
+            steps.sums.sum_products(results)
 
 
 rule sum_groups:
     """Each group's and covariate's sums over one shard"""
+    name:
+        needs.name("sum_groups")
     input:
-        **files.named("eigenpairs", "ingest"),
-        standardized=files.standardized,
-        labels=files.labels,
-        weights=files.row_weights,
-        retention=files.thresholds,
+        **reads(files.STANDARDIZED, files.LABELS, files.WEIGHTS, *FIT, *THRESHOLDS),
+        due=due(files.GROUP_SUMS),
     output:
-        sums=files.sums("groups", "json"),
+        **writes(files.GROUP_SUMS),
+    group:
+        needs.group("project")
+    threads: needs.threads_of("sum_groups")
+    resources:
+        **needs.resources_of("sum_groups"),
     params:
-        uses("components"),
+        settings=uses("components"),
     run:
-        steps.sum_groups(input, output, params)
+        with job(rule, input, output, params, threads) as results:
+            steps.group_sums.sum_groups(results)

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 from polars.exceptions import PolarsError
 
-from pcaflow import process, progress
-from pcaflow.artifacts import ARTIFACTS
+from pcaflow import files, process, progress
 from pcaflow.audit import axes, columns, groups, individuals, matrices, preparation, report, source
 from pcaflow.audit.checks import Audit, Broken
 from pcaflow.audit.stored import Stored
+from pcaflow.ledger import Role
 from pcaflow.provenance import analyses_in
 
-# In the order of the method: each stage, and the artifacts without which it has nothing to check.
+# In the order of the method: each stage, and the files without which it has nothing to check.
 _STAGES = (
     (source.check_input, ("data", "labels", "rows")),
     (source.check_rows, ("data", "labels", "rows")),
@@ -48,21 +48,21 @@ _STAGES = (
 def audit(folder: Path, inputs: Path | None = None) -> Audit:
     """`inputs` is a further folder in which to look for the input tables."""
     stored, found = Stored(folder, inputs), Audit()
-    for stage, artifacts in progress.tracked(_STAGES, len(_STAGES)):
-        if not any(map(stored.has, artifacts)):
-            if stored.must_be_there(artifacts[0]):
-                found.broken(artifacts[0], "it is missing, and the run made it")
-            elif stored.is_asked_for(artifacts[0]):
-                found.skip(artifacts[0], "not stored")
+    for stage, names in progress.tracked(_STAGES, len(_STAGES)):
+        if not any(map(stored.has, names)):
+            if stored.must_be_there(names[0]):
+                found.broken(names[0], "it is missing, and the run made it")
+            elif stored.is_asked_for(names[0]):
+                found.skip(names[0], "not stored")
             continue
         try:
-            with np.errstate(all="ignore"), process.blas_for(len(stored.with_role("active"))):
+            with np.errstate(all="ignore"), process.blas_for(len(stored.ledger.named(Role.ACTIVE))):
                 stage(stored, found)
         except Broken as fault:
-            found.broken(fault.artifact, fault.why)
+            found.broken(fault.file, fault.why)
         except (ValueError, IndexError, KeyError, TypeError, ZeroDivisionError, PolarsError):
             # A file of another shape than its neighbours breaks the arithmetic itself.
-            found.broken(artifacts[0], "it does not have the shape that the files before it give")
+            found.broken(names[0], "it does not have the shape that the files before it give")
     return found
 
 
@@ -74,5 +74,5 @@ def run_audit(folder: Path, inputs: Path | None = None) -> str | None:
     report.publish(found, folder)
     if (fault := found.first_fault()) is None:
         return None
-    artifact, where = fault
-    return f"The audit failed. First at fault: {folder / ARTIFACTS[artifact].file}{where}"
+    file, where = fault
+    return f"The audit failed. First at fault: {folder / files.RESULTS[file].path}{where}"

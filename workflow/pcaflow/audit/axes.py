@@ -91,13 +91,10 @@ def check_eigenpairs(stored: Stored, audit: Audit) -> None:
     leading = vectors[(sizes >= sizes.max(axis=0) * (1 - 1e-8)).argmax(axis=0), np.arange(m)]
     for axis in np.flatnonzero(leading < 0):
         check.fail("its largest entry is negative", names[axis], "eigenvector")
-    _check_rebuilt(
-        stored,
-        audit,
-        float(
-            np.sqrt(slack[values == 0].sum() + (p > m) * (_off_centre(stored) + _zero_cut(stored)))
-        ),
-    )
+    unseen = slack[values == 0].sum()
+    if p > m:
+        unseen += _off_centre(stored) + _zero_cut(stored)
+    _check_rebuilt(stored, audit, float(np.sqrt(unseen)))
 
 
 def _check_rebuilt(stored: Stored, audit: Audit, outside: float) -> None:
@@ -109,7 +106,8 @@ def _check_rebuilt(stored: Stored, audit: Audit, outside: float) -> None:
     tolerance = np.sqrt(stored.values.sum()) * (
         summing(len(vectors)) + np.sqrt(vectors.shape[1]) * _not_orthonormal(stored)
     )
-    tolerance += outside * (len(vectors) > vectors.shape[1])
+    if len(vectors) > vectors.shape[1]:
+        tolerance += outside
     for block in stored.walk("normalized"):
         seen = block.matrices[0] @ both * np.sqrt(stored.n * block.w)[:, None]
         check.compare(
@@ -122,9 +120,9 @@ def _check_projected(stored: Stored, check: Check, axes: list[int]) -> Matrix:
     names, projector = components(axes), stored.axes(axes)[1]
     products = np.zeros((len(axes), len(axes)))
     check.require(
-        stored.names(check.artifact) == names, f"its columns are not {names[0]} to {names[-1]}"
+        stored.names(check.file) == names, f"its columns are not {names[0]} to {names[-1]}"
     )
-    for block in stored.walk(stored.settings.scores_from, check.artifact):
+    for block in stored.walk(stored.settings.scores_from, check.file):
         rows, scores = block.matrices
         lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
         check.compare(
@@ -173,12 +171,12 @@ def check_loadings(stored: Stored, audit: Audit) -> None:
     )
 
 
-def check_sealed(stored: Stored, audit: Audit, artifact: str, rows: list[str]) -> None:
+def check_sealed(stored: Stored, audit: Audit, file: str, rows: list[str]) -> None:
     """Resampled numbers are not drawn again. Their checksums show whether they changed."""
-    check = audit.check(artifact, "the resampled numbers match their checksums")
+    check = audit.check(file, "the resampled numbers match their checksums")
     recorded, now = (
-        tables.fact(stored.parts(artifact), "seal"),
-        seal(stored.table(artifact))["seal"],
+        tables.fact(stored.parts(file), "seal"),
+        seal(stored.table(file))["seal"],
     )
     if recorded is None:
         check.fail("it was saved again without its checksums")

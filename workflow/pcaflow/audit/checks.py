@@ -15,10 +15,10 @@ Names = Sequence[Any] | pl.Series | NDArray[Any]
 
 
 class Broken(Exception):
-    """An artifact that cannot be compared at all."""
+    """A file that cannot be compared at all."""
 
-    def __init__(self, artifact: str, why: str) -> None:
-        self.artifact, self.why = artifact, why
+    def __init__(self, file: str, why: str) -> None:
+        self.file, self.why = file, why
 
 
 def summing(terms: int) -> float:
@@ -28,7 +28,7 @@ def summing(terms: int) -> float:
 
 @dataclass
 class Check:
-    artifact: str
+    file: str
     claim: str
     error: float = 0.0  # where it is largest beside its tolerance
     tolerance: float = 0.0
@@ -48,7 +48,7 @@ class Check:
     ) -> None:
         """Arrays of (rows, columns). Null must meet null. An infinite tolerance passes all."""
         if np.size(stored) != np.size(expected) or np.size(stored) != len(rows) * len(columns):
-            raise Broken(self.artifact, "it has the wrong number of rows or columns")
+            raise Broken(self.file, "it has the wrong number of rows or columns")
         shape = len(rows), len(columns)
         got, want = np.reshape(stored, shape), np.reshape(expected, shape)
         if not got.size:
@@ -87,7 +87,7 @@ class Check:
         self, stored: pl.Series, expected: pl.Series, column: str, rows: Names | None = None
     ) -> None:
         if len(stored) != len(expected):
-            raise Broken(self.artifact, "it has the wrong number of rows")
+            raise Broken(self.file, "it has the wrong number of rows")
         if (differs := stored.ne_missing(expected)).any():
             row = int(differs.arg_true()[0])
             detail = f"{quoted(stored[row])} is stored, and {quoted(expected[row])} was expected"
@@ -127,24 +127,24 @@ class Check:
 class Audit:
     checks: list[Check] = field(default_factory=list)
 
-    def check(self, artifact: str, claim: str) -> Check:
-        self.checks.append(Check(artifact, claim))
+    def check(self, file: str, claim: str) -> Check:
+        self.checks.append(Check(file, claim))
         return self.checks[-1]
 
-    def skip(self, artifact: str, why: str) -> None:
-        self.check(artifact, why).skipped = True
+    def skip(self, file: str, why: str) -> None:
+        self.check(file, why).skipped = True
 
-    def broken(self, artifact: str, why: str) -> None:
-        self.check(artifact, "can be read, and fits the other files").fail(why)
+    def broken(self, file: str, why: str) -> None:
+        self.check(file, "can be read, and fits the other files").fail(why)
 
-    def _first_of(self, artifact: str) -> Check | None:
+    def _first_of(self, file: str) -> Check | None:
         return next(
-            (check for check in self.checks if check.artifact == artifact and not check.skipped),
+            (check for check in self.checks if check.file == file and not check.skipped),
             None,
         )
 
     def first_fault(self) -> tuple[str, str] | None:
-        """The first artifact at fault, and where."""
+        """The first file at fault, and where."""
         failed = [check for check in self.checks if check.wrong_cells]
         if not failed:
             return None
@@ -156,8 +156,8 @@ class Audit:
         # The first matrix has no step before it to show that it changed. It did if one cell of
         # the next matrix disagrees with it, while that cell agrees with the matrix after.
         if centered and following and not following.wrong_cells:
-            if first.artifact == "prepared" and not centered.wrong_cells:
+            if first.file == "prepared" and not centered.wrong_cells:
                 return "data", f"{first.cell}: it does not give the stored prepared.parquet."
-            if first.artifact in ("means", "centered") and centered.wrong_cells == 1:
+            if first.file in ("means", "centered") and centered.wrong_cells == 1:
                 return "data", f"{centered.cell}: it does not give the stored centered.parquet."
-        return first.artifact, f"{first.cell}: {first.detail} ({first.claim})."
+        return first.file, f"{first.cell}: {first.detail} ({first.claim})."

@@ -8,7 +8,8 @@ import polars as pl
 
 from pcaflow.arrays import Matrix, Vector
 from pcaflow.audit.checks import EPS, Audit, Check, summing
-from pcaflow.audit.stored import Stored, Taker, components
+from pcaflow.audit.stored import RowReader, Stored, components
+from pcaflow.ledger import Role
 from pcaflow.store import tables
 
 
@@ -16,7 +17,7 @@ def with_scores(
     stored: Stored, axes: list[int]
 ) -> Iterator[tuple[pl.DataFrame, Vector, Matrix, Matrix]]:
     """Each block's labels, weights, Y and F."""
-    labels, vectors = Taker(stored, "labels"), stored.axes(axes)[1]
+    labels, vectors = RowReader(stored, "labels"), stored.axes(axes)[1]
     for block in stored.walk("standardized"):
         yield labels.take(len(block.w)), block.w, block.matrices[0], block.matrices[0] @ vectors
 
@@ -59,11 +60,11 @@ def covariates(
 def _correlations(stored: Stored, axes: list[int]) -> tuple[list[str], Matrix, Vector, Matrix]:
     """Names, correlations with the axes, deviations after scaling, and tolerances."""
     values, vectors = stored.axes(axes)
-    extra = covariates(stored, stored.with_role("supplementary"), axes)
+    extra = covariates(stored, stored.ledger.named(Role.SUPPLEMENTARY), axes)
     r = np.vstack(
         [
             (vectors * np.sqrt(values) / stored.spreads[:, None]).clip(-1, 1),
-            *(own for _, own, _ in extra.values()),
+            *(r for _, r, _ in extra.values()),
         ]
     )
     deviations = np.array([deviation for _, _, deviation in extra.values()])

@@ -8,7 +8,7 @@ import polars as pl
 from pcaflow.arrays import Matrix, Vector
 from pcaflow.audit.checks import EPS, Audit, summing
 from pcaflow.audit.columns import axis_rounding, compare_long, covariates, with_scores
-from pcaflow.audit.stored import Stored, Taker
+from pcaflow.audit.stored import RowReader, Stored
 from pcaflow.store import tables
 
 
@@ -27,11 +27,7 @@ def _group_sums(labels: pl.Series, groups: list[str], w: Vector, values: Matrix)
 
 def _groups_in(stored: Stored, names: pl.Series) -> dict[str, list[str]]:
     wanted = set(names)
-    return {
-        label["name"]: list(label["groups"])
-        for label in stored.ledger["labels"]
-        if label["name"] in wanted
-    }
+    return {name: list(groups) for name, groups in stored.ledger.groups.items() if name in wanted}
 
 
 def check_groups(stored: Stored, audit: Audit) -> None:
@@ -45,7 +41,7 @@ def check_groups(stored: Stored, audit: Audit) -> None:
     k, values, rounding = len(axes), stored.axes(axes)[0], axis_rounding(stored, axes)
     labels = _groups_in(stored, tests.filter(kind="eta2")["variable"])
     sums: dict[str, Any] = dict.fromkeys(labels, 0)
-    total, least = stored.ledger["rows"]["weight"], np.inf
+    total, least = stored.ledger.rows.weight, np.inf
     for frame, w, y, scores in with_scores(stored, axes) if labels else ():
         least = min(least, w.min(initial=np.inf, where=w > 0) * total)
         for name, groups in labels.items():
@@ -54,7 +50,7 @@ def check_groups(stored: Stored, audit: Audit) -> None:
             )
 
     check = audit.check("categories", "each category's centre, cos² and v-test")
-    kish = stored.ledger["rows"]["effective"] / stored.n
+    kish = stored.ledger.rows.effective / stored.n
     freedom, strengths, spread = {}, {}, np.sqrt(stored.values.sum())
     deviations = np.where(values > 0, np.sqrt(values * stored.d / stored.n), np.nan)
     for name, groups in labels.items():
@@ -77,7 +73,7 @@ def check_groups(stored: Stored, audit: Audit) -> None:
             [f"{name} = {group}" for group in named],
             axes,
             coordinate=(centres * stored.unit, rounding[0] * (spread + lengths) * stored.unit),
-            cos2=((centres / lengths) ** 2 * (deviations / deviations), unsure + rounding[0]),
+            cos2=(np.where(values > 0, (centres / lengths) ** 2, np.nan), unsure + rounding[0]),
             v_test=(
                 centres / deviations * factor,
                 rounding * factor * (1 + lengths / spread) / (1 - w),
@@ -86,7 +82,7 @@ def check_groups(stored: Stored, audit: Audit) -> None:
         mean = (w * centres).sum(axis=0) / w.sum()
         eta2 = (w * (centres - mean) ** 2).sum(axis=0) / (squares.sum(axis=0) - w.sum() * mean**2)
         strengths[name], freedom[name] = (
-            eta2 * (1 if len(w) > 1 else np.nan),
+            eta2 if len(w) > 1 else np.full(k, np.nan),
             (len(w) - 1, rows.sum() * kish - len(w)),
         )
     numeric = tests.filter(kind="correlation")["variable"].unique(maintain_order=True).to_list()
@@ -97,20 +93,20 @@ def check_groups(stored: Stored, audit: Audit) -> None:
     kinds = ["eta2" if name in labels else "correlation" for name in strengths]
     check.same_keys(tests, axes, variable=list(strengths), kind=kinds)
     for name, strength in strengths.items():
-        own, (above, below) = tests.filter(variable=name), freedom[name]
-        share = own["strength"].to_numpy() ** (1 if name in labels else 2)
+        found, (above, below) = tests.filter(variable=name), freedom[name]
+        share = found["strength"].to_numpy() ** (1 if name in labels else 2)
         p = (
             fdtrc(above, below, share / (1 - share) * below / above)
             if min(above, below) > 0
-            else share * np.nan
+            else np.full(k, np.nan)
         )
         compare_long(
             check,
-            own,
+            found,
             [name],
             axes,
             strength=(strength, rounding),
-            p_value=(p, 1e-9 * p + 1e-300 + 1e-7 * (share < 1e-6)),
+            p_value=(p, 1e-9 * p + 1e-300 + np.where(share < 1e-6, 1e-7, 0)),
         )
     p = tests["p_value"].to_numpy()
     ranked = np.sort(p[~np.isnan(p)])
@@ -129,7 +125,7 @@ def check_groups(stored: Stored, audit: Audit) -> None:
 
 
 def check_ellipses(stored: Stored, audit: Audit) -> None:
-    table, frames = stored.table("ellipses"), Taker(stored, "labels")
+    table, frames = stored.table("ellipses"), RowReader(stored, "labels")
     labels = _groups_in(stored, table["variable"])
     sums: dict[str, Any] = dict.fromkeys(labels, 0)
     for block in stored.walk("plane_individuals") if labels else ():

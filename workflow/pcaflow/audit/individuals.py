@@ -1,4 +1,6 @@
-"""The limits, and each row's aids, T² and Q."""
+"""The limits, and each row's cos², contribution, T² and Q."""
+
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -8,7 +10,7 @@ from pcaflow.audit.axes import check_sealed
 from pcaflow.audit.checks import EPS, Audit, Broken, Check, summing
 from pcaflow.audit.preparation import Preparer
 from pcaflow.audit.source import input_cells
-from pcaflow.audit.stored import Stored, Taker, components
+from pcaflow.audit.stored import RowReader, Stored, components
 from pcaflow.provenance import find_input
 from pcaflow.reading.opening import open_further_rows
 
@@ -92,7 +94,7 @@ class _Distances:
     def check_causes(
         self,
         check: Check,
-        causes: Taker,
+        causes: RowReader,
         table: pl.DataFrame,
         y: Matrix,
         kinds: Indices,
@@ -139,11 +141,11 @@ class _Distances:
 def check_individuals(stored: Stored, audit: Audit) -> None:
     axes, distances = stored.interpreted, _Distances(stored)
     (values, vectors), names = stored.axes(axes), pl.Series(stored.variables)
-    aids = audit.check("individuals", "coordinates, distances, cos² and contributions")
+    of_axes = audit.check("individuals", "coordinates, distances, cos² and contributions")
     unusual = audit.check("outliers", "T², Q, their limits and the flags")
     reasons = audit.check("outlier_causes", "the variables' shares of T² and Q")
     long, outliers, causes = (
-        Taker(stored, name) for name in ("individuals", "outliers", "outlier_causes")
+        RowReader(stored, name) for name in ("individuals", "outliers", "outlier_causes")
     )
     rounding, per_variance = (
         4 * summing(len(names)),
@@ -155,7 +157,7 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
         shares = np.where(extra, np.nan, block.w)[:, None] * per_variance
         at_centre = length**2 <= 1e-24 * values.sum()
         table = long.take(len(y) * len(axes))
-        aids.same_keys(table, axes, id=block.ids)
+        of_axes.same_keys(table, axes, id=block.ids)
         for column, expected, tolerance in (
             ("coordinate", scores * stored.unit, length * stored.unit),
             ("distance", np.repeat(length * stored.unit, len(axes), axis=1), length * stored.unit),
@@ -168,7 +170,7 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
             ("supplementary", np.repeat(extra, len(axes)), 0),
         ):
             columns = [f"{column} of {name}" for name in components(axes)]
-            aids.compare(
+            of_axes.compare(
                 table[column].to_numpy(),
                 expected,
                 rounding * np.asarray(tolerance),
@@ -186,7 +188,7 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
 
 def check_new_rows(stored: Stored, audit: Audit) -> None:
     settings, distances, axes = stored.settings, _Distances(stored), list(range(1, stored.kept + 1))
-    names, vectors, rows = components(axes), stored.axes(axes)[1], Taker(stored, "new_rows")
+    names, vectors, rows = components(axes), stored.axes(axes)[1], RowReader(stored, "new_rows")
     path, same = find_input(
         stored.provenance, settings.new_rows or "", stored.folder, stored.inputs
     )
@@ -206,7 +208,7 @@ def check_new_rows(stored: Stored, audit: Audit) -> None:
     preparer = Preparer(stored) if settings.transform else None
     source = open_further_rows(path, settings, stored.ledger)
     check = audit.check("new_rows", "scores, T² and Q through the fitted steps")
-    entry = stored.ledger["inputs"][0] | {"formats_settled_by": {}}
+    entry = replace(stored.ledger.inputs[0], formats_settled_by=None)
     for _, x, _ in input_cells(
         stored, source, stored.names("data") if preparer else stored.variables, [], entry
     ):
@@ -216,12 +218,8 @@ def check_new_rows(stored: Stored, audit: Audit) -> None:
         divisors = stored.scaling(stored.deviations)
         y = np.where(gaps[:, None], np.nan, (x - stored.means) / divisors)
         # Transforms are redone with other arithmetic, and centring magnifies their rounding.
-        error = (
-            1e5
-            * EPS
-            * np.linalg.norm(np.abs(x).max(axis=1, keepdims=True) / divisors, axis=1)
-            * bool(preparer)
-        )
+        sizes = np.linalg.norm(np.abs(x).max(axis=1, keepdims=True) / divisors, axis=1)
+        error = 1e5 * EPS * sizes if preparer else np.zeros(len(x))
         lengths = np.linalg.norm(y, axis=1)
         tolerance = (distances.rounding * lengths + error)[:, None] * stored.unit
         check.compare(

@@ -12,9 +12,7 @@ from pcaflow.store.matrices import block_rows, rows_of
 
 
 def _by_variable(stored: Stored, check: Check) -> None:
-    check.same_text(
-        stored.table(check.artifact)["variable"], pl.Series(stored.variables), "variable"
-    )
+    check.same_text(stored.table(check.file)["variable"], pl.Series(stored.variables), "variable")
 
 
 def _cell_by_cell(
@@ -22,10 +20,10 @@ def _cell_by_cell(
 ) -> Iterator[Block]:
     """Check one operation on each cell, and pass the blocks on for further sums."""
     check.require(
-        stored.names(check.artifact) == stored.variables,
+        stored.names(check.file) == stored.variables,
         f"its columns are not those of {before}.parquet",
     )
-    for block in stored.walk(before, check.artifact):
+    for block in stored.walk(before, check.file):
         expected = step(block.matrices[0])
         same = np.array_equal(expected, block.matrices[1])
         tolerance = 4 * EPS * np.abs(expected[:1] if same else expected)
@@ -130,13 +128,11 @@ def weighted_rows(stored: Stored) -> Matrix:
 
 
 def check_full_correlation(stored: Stored, audit: Audit) -> None:
-    check, z, start = (
-        audit.check("correlation_full", "R = Zᵀ·diag(n·w)·Z"),
-        weighted_rows(stored),
-        0,
-    )
+    check = audit.check("correlation_full", "R = Zᵀ·diag(n·w)·Z")
+    z, start = weighted_rows(stored), 0
     for names, r in map(rows_of, stored.frames("correlation_full", block_rows(z.shape[1]))):
-        part = slice(start, start := start + len(r))
+        part = slice(start, start + len(r))
+        start += len(r)
         tolerance = np.outer(summing(stored.n) * stored.spreads[part], stored.spreads)
         check.compare(r, z[:, part].T @ z, tolerance, names, stored.variables)
     check.require(start == z.shape[1], "it has the wrong number of rows")

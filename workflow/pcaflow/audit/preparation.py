@@ -8,7 +8,7 @@ import numpy as np
 from pcaflow.arrays import Matrix, Vector
 from pcaflow.audit.checks import EPS, Audit, Broken, summing
 from pcaflow.audit.stored import Stored
-from pcaflow.store.files import read_json
+from pcaflow.store.disk import read_json
 
 # Imputation stops when a round moves its model by 1e-10 of a deviation.
 _IMPUTED = 1e-8
@@ -115,10 +115,9 @@ def check_prepared(stored: Stored, audit: Audit) -> None:
         )
         x = preparer.filled(x[:, fitted["varying"]])
         expected = x[:, fitted["top"]]
-        sizes = np.maximum(
-            np.abs(expected).max(axis=1, keepdims=True),
-            np.nanmax(np.abs(block.matrices[0]), axis=1, keepdims=True) * ("savgol" in asked),
-        )
+        sizes = np.abs(expected).max(axis=1, keepdims=True)
+        if "savgol" in asked:  # a derivative is a small difference of the values as read
+            sizes = np.maximum(sizes, np.nanmax(np.abs(block.matrices[0]), axis=1, keepdims=True))
         tolerance = _CHAIN * (sizes if asked else np.abs(expected).max(axis=0))
         check.compare(block.matrices[1], expected, tolerance, block.ids, stored.variables)
         check.same_text(block.other_ids[0], block.ids, "id")

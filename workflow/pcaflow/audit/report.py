@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from pcaflow.artifacts import ARTIFACTS, AUDIT_HEADING, AUDIT_REPORT, is_our_audit
+from pcaflow import files
 from pcaflow.audit.checks import Audit, Check
-from pcaflow.store.files import write_text
+from pcaflow.store.disk import write_text
 from pcaflow.terminal import say
 from pcaflow.words import Words
 
@@ -13,7 +13,7 @@ def _cells(check: Check) -> list[str]:
     verdict = "skip" if check.skipped else "FAIL" if check.wrong_cells else "ok"
     numbers = ["", ""] if check.skipped else [f"{check.error:.1e}", f"{check.tolerance:.1e}"]
     fault = f"{check.cell.removeprefix(', ')}: {check.detail}".removeprefix(": ")
-    return [verdict, Path(ARTIFACTS[check.artifact].file).name, check.claim, *numbers, fault]
+    return [verdict, Path(files.RESULTS[check.file].path).name, check.claim, *numbers, fault]
 
 
 def publish(audit: Audit, folder: Path) -> None:
@@ -31,14 +31,14 @@ def publish(audit: Audit, folder: Path) -> None:
     escape = Words(markup="markdown").text
     table = [["result", "file", "check", "error", "tolerance", "fault"], ["---"] * 6]
     table += [[escape(cell.replace("`", ""), 400) for cell in row] for row in rows]
-    path = folder / AUDIT_REPORT
-    if path.exists() and not is_our_audit(path):
+    path = folder / files.AUDIT.path
+    if path.exists() and not files.is_our_audit(path):
         say(f"{path} is someone else's file, so the report was not saved.")
         return
     try:
         write_text(
             path,
-            f"{AUDIT_HEADING}\n{summary}\n\n"
+            f"{files.AUDIT_HEADING}\n{summary}\n\n"
             + "".join(f"| {' | '.join(row)} |\n" for row in table),
         )
     except OSError as fault:

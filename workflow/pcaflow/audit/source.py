@@ -1,14 +1,14 @@
 """`data.parquet` and its companions against the input, and against each other."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Indices, Matrix
 from pcaflow.audit.checks import EPS, Audit
-from pcaflow.audit.stored import Stored, Taker
+from pcaflow.audit.stored import RowReader, Stored
+from pcaflow.ledger import InputFile, Role
 from pcaflow.provenance import find_input
 from pcaflow.reading.cells import as_labels
 from pcaflow.reading.opening import open_table
@@ -20,16 +20,16 @@ Cells = tuple[Indices, Matrix, list[pl.Series]]
 
 
 def input_cells(
-    stored: Stored, table: Table, numbers: list[str], texts: list[str], entry: dict[str, Any]
+    stored: Stored, table: Table, numbers: list[str], texts: list[str], entry: InputFile
 ) -> Iterator[Cells]:
     """The lines, the named numbers and the named texts of an input, block by block."""
     at, na_values = {name: j for j, name in enumerate(table.names)}, stored.settings.na_values or ()
     styles = table.formats(
-        {at[name]: cells for name, cells in entry.get("formats_settled_by", {}).items()}
+        {at[name]: cells for name, cells in (entry.formats_settled_by or {}).items()}
     )
     if stored.settings.variables_in == "rows":
-        names_in, annotation = entry["names_column"], entry["annotation_columns"]
-        key = at.get(names_in, 0)
+        names_in, annotation = entry.names_column, entry.annotation_columns or []
+        key = 0 if names_in is None else at.get(names_in, 0)
         samples = {
             j: s
             for j, s in enumerate(styles)
@@ -62,19 +62,17 @@ def input_cells(
 
 
 def check_input(stored: Stored, audit: Audit) -> None:
-    active, id_name = stored.names("data"), stored.ledger["id"]
-    beside = [
-        name for role in ("supplementary", "covariate", "weight") for name in stored.with_role(role)
-    ]
-    checked = active + stored.with_role("constant")
+    active, id_name = stored.names("data"), stored.ledger.id
+    beside = stored.ledger.named(Role.SUPPLEMENTARY, Role.COVARIATE, Role.WEIGHT)
+    checked = active + stored.ledger.named(Role.CONSTANT)
     by_row = stored.settings.variables_in == "columns"
-    labels = stored.with_role("label") if by_row else []
-    texts = [id_name] * (id_name is not None and by_row) + labels
+    labels = stored.ledger.named(Role.LABEL) if by_row else []
+    texts = [id_name, *labels] if id_name is not None and by_row else labels
     absent, checks = [], None
-    for index, entry in enumerate(stored.ledger["inputs"]):
-        path, same = find_input(stored.provenance, entry["file"], stored.folder, stored.inputs)
+    for index, entry in enumerate(stored.ledger.inputs):
+        path, same = find_input(stored.provenance, entry.file, stored.folder, stored.inputs)
         if path is None:
-            absent.append(entry["file"])
+            absent.append(entry.file)
             continue
         if not same:
             audit.check("data", "the input is the one analysed").fail(
@@ -89,7 +87,7 @@ def check_input(stored: Stored, audit: Audit) -> None:
                 ("rows", "each row's line and role"),
             )
         ]
-        data, others, rows = (Taker(stored, name, index) for name in ("data", "labels", "rows"))
+        data, others, rows = (RowReader(stored, name, index) for name in ("data", "labels", "rows"))
         table = open_table(path, stored.settings)
         for lines, numbers, cells in input_cells(stored, table, checked + beside, texts, entry):
             gaps = np.isnan(numbers[:, : len(checked)])
@@ -123,16 +121,13 @@ def check_input(stored: Stored, audit: Audit) -> None:
             for name, values in zip(beside, numbers[:, len(checked) :].T, strict=True):
                 checks[1].compare(tables.cells(frame, name).to_numpy(), values, 0, ids, [name])
     if absent:
-        audit.skip(
-            "data",
-            f"not checked against the input: {', '.join(absent[:3])}{' …' * (len(absent) > 3)} "
-            "is not at hand",
-        )
+        shown = ", ".join(absent[:3]) + (" …" if len(absent) > 3 else "")
+        audit.skip("data", f"not checked against the input: {shown} is not at hand")
 
 
 def check_rows(stored: Stored, audit: Audit) -> None:
     """Needs no input: the ledger's counts, the ids and the weights agree among the files."""
-    counts = stored.ledger["rows"]
+    counts = stored.ledger.rows
     roles = dict(
         tables.collect(stored.parts("rows"), lambda table: table.group_by("role").len()).iter_rows()
     )
@@ -140,38 +135,41 @@ def check_rows(stored: Stored, audit: Audit) -> None:
     check = audit.check("rows", "the ledger's counts of rows")
     check.compare(
         [roles.get(kind, 0) for kind in kinds],
-        [counts[kind] for kind in kinds],
+        [counts.active, counts.supplementary, counts.dropped],
         0,
         ["count"],
         kinds,
     )
     check = audit.check("data", "the ledger's active columns and number of rows")
     check.require(
-        stored.names("data") == stored.with_role("active"), "its columns are not the ledger's"
+        stored.names("data") == stored.ledger.named(Role.ACTIVE), "its columns are not the ledger's"
     )
     check.require(
-        tables.height(stored.parts("data")) == stored.n + counts["supplementary"],
+        tables.height(stored.parts("data")) == stored.n + counts.supplementary,
         "its number of rows is not the ledger's",
     )
-    check, labelled = audit.check("rows", "the same ids as labels.parquet"), Taker(stored, "labels")
+    check, labelled = (
+        audit.check("rows", "the same ids as labels.parquet"),
+        RowReader(stored, "labels"),
+    )
     for frame in stored.frames("rows", 2**17):
         kept = frame.filter(pl.col("role") != "dropped")["id"]
         check.same_text(kept, labelled.take(len(kept)).to_series(), "id")
     check = audit.check("labels", "the same ids as data.parquet")
     ids = (tables.frames(stored.parts(name), 2**17, [0]) for name in ("labels", "data"))
-    for own, expected in zip(*ids, strict=True):
-        check.same_text(own.to_series(), expected.to_series(), "id")
+    for found, expected in zip(*ids, strict=True):
+        check.same_text(found.to_series(), expected.to_series(), "id")
     if not stored.settings.weighted:
         return
     check, total = audit.check("weights", "the weight column, and 0 for a supplementary row"), 0.0
     for weights, labels in zip(
         stored.frames("weights", 2**17), stored.frames("labels", 2**17), strict=True
     ):
-        column = stored.with_role("weight")
+        column = stored.ledger.named(Role.WEIGHT)
         raw = tables.cells(labels, column[0]).to_numpy() if column else np.ones(len(labels))
         extra = labels.to_series(0).is_in(list(stored.settings.supplementary_rows)).to_numpy()
         check.compare(
             weights["weight"].to_numpy(), np.where(extra, 0, raw), 0, weights["id"], ["weight"]
         )
         total += weights["weight"].to_numpy().sum()
-    check.compare(total, counts["weight"], total * (stored.n + 8) * EPS, ["total"], ["weight"])
+    check.compare(total, counts.weight, total * (stored.n + 8) * EPS, ["total"], ["weight"])

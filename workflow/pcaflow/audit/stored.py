@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from pcaflow import files
 from pcaflow.arrays import Matrix, Vector
-from pcaflow.artifacts import ARTIFACTS, stored_parts
 from pcaflow.audit.checks import Broken
 from pcaflow.errors import InputError
+from pcaflow.ledger import Ledger
 from pcaflow.provenance import read_provenance
 from pcaflow.settings import resolve
 from pcaflow.store import tables
-from pcaflow.store.files import read_json
+from pcaflow.store.disk import read_typed
 from pcaflow.store.matrices import block_rows, rows_of
 
 
@@ -32,8 +33,8 @@ class Stored:
         self.folder, self.inputs = folder, inputs
         self.provenance = read_provenance(folder)
         self.settings = resolve(self.provenance["settings"])
-        self.ledger = read_json(folder / "ingest.json")
-        self.n: int = self.ledger["rows"]["active"]
+        self.ledger = read_typed(folder / files.LEDGER.path, Ledger.from_record)
+        self.n: int = self.ledger.rows.active
         self.d = self.n - self.settings.ddof
         self.analysed = "prepared" if self.settings.prepared else "data"
         self._names: dict[str, list[str]] = {}
@@ -42,25 +43,18 @@ class Stored:
         self.carried: dict[str, Any] = {}
 
     def has(self, name: str) -> bool:
-        return bool(stored_parts(self.folder, name))
+        return bool(files.RESULTS[name].parts_in(self.folder))
 
     def is_asked_for(self, name: str) -> bool:
-        settings = self.settings
-        return {
-            "prepared": settings.prepared,
-            "correlation_full": False,
-            "new_rows": settings.new_rows is not None,
-            "rotated_loadings": settings.rotation != "none",
-            "stability": settings.bootstrap > 0,
-        }.get(name, True)
+        return files.RESULTS[name].is_asked(self.settings)
 
     def must_be_there(self, name: str) -> bool:
         """The reports show how far the run went."""
-        of_the_method = "/" not in ARTIFACTS[name].file and self.has("variance_report")
+        of_the_method = "/" not in files.RESULTS[name].path and self.has("variance_report")
         return self.is_asked_for(name) and (name == "data" or of_the_method or self.has("report"))
 
     def parts(self, name: str) -> list[Path]:
-        if not (found := stored_parts(self.folder, name)):
+        if not (found := files.RESULTS[name].parts_in(self.folder)):
             raise Broken(name, "it is missing, and later files were made from it")
         return found
 
@@ -99,7 +93,7 @@ class Stored:
 
     def _blocks(self, name: str) -> Iterator[tuple[pl.Series, Matrix]]:
         # A wide table is one block, and slow to open: its last two matrices are kept.
-        if self.ledger["rows"]["read"] > self.block_rows:
+        if self.ledger.rows.read > self.block_rows:
             return map(rows_of, self.frames(name, self.block_rows))
         self._small[name] = self._small.pop(name) if name in self._small else self.matrix(name)
         if len(self._small) > 2:
@@ -114,13 +108,13 @@ class Stored:
         streams = [self._blocks(name) for name in names]
         for (ids, first), weight in zip(streams[0], weights, strict=False):
             others = [next(stream, (ids[:0], first[:0])) for stream in streams[1:]]
-            for name, (own_ids, _) in zip(names[1:], others, strict=True):
-                if len(own_ids) != len(ids):
+            for name, (its_ids, _) in zip(names[1:], others, strict=True):
+                if len(its_ids) != len(ids):
                     raise Broken(name, f"it has not as many rows as {names[0]}.parquet")
             raw = np.ones(len(ids)) if weight is None else weight["weight"].to_numpy()
             yield Block(
                 ids,
-                raw / self.ledger["rows"]["weight"],
+                raw / self.ledger.rows.weight,
                 [first, *(x for _, x in others)],
                 [i for i, _ in others],
             )
@@ -158,9 +152,8 @@ class Stored:
     def axes(self, numbers: list[int]) -> tuple[Vector, Matrix]:
         """Eigenvalues and projectors of axes counted from 1: zeros where there is no variance."""
         values = np.array([self.values[a - 1] if a <= len(self.values) else 0 for a in numbers])
-        return values, self.vectors[:, [min(a, len(self.values)) - 1 for a in numbers]] * (
-            values > 0
-        )
+        vectors = self.vectors[:, [min(a, len(self.values)) - 1 for a in numbers]]
+        return values, np.where(values > 0, vectors, 0.0)
 
     @cached_property
     def kept(self) -> int:
@@ -198,31 +191,26 @@ class Stored:
         """Stored coordinates are Y·V times this."""
         return float(1 / np.sqrt(self.d)) if self.settings.scores_from == "normalized" else 1.0
 
-    def with_role(self, role: str) -> list[str]:
-        return [column["name"] for column in self.ledger["columns"] if column["role"] == role]
 
-
-class Taker:
+class RowReader:
     """Gives a stored table's next rows, as many as are asked for."""
 
-    def __init__(self, stored: Stored, artifact: str, part: int | None = None) -> None:
-        self._artifact = artifact
-        self._frames = stored.frames(
-            artifact, stored.block_rows if artifact == "data" else 2**16, part
-        )
+    def __init__(self, stored: Stored, file: str, part: int | None = None) -> None:
+        self._file = file
+        self._frames = stored.frames(file, stored.block_rows if file == "data" else 2**16, part)
         self._held = next(self._frames)
 
     def take(self, count: int) -> pl.DataFrame:
         while len(self._held) < count:
             if (more := next(self._frames, None)) is None:
-                raise Broken(self._artifact, "it has too few rows")
+                raise Broken(self._file, "it has too few rows")
             self._held = pl.concat([self._held, more], rechunk=False)
         taken, self._held = self._held[:count], self._held[count:]
         return taken
 
     def check_is_spent(self) -> None:
         if len(self._held) or next(self._frames, None) is not None:
-            raise Broken(self._artifact, "it has too many rows")
+            raise Broken(self._file, "it has too many rows")
 
 
 def components(numbers: Any) -> list[str]:

@@ -1,17 +1,24 @@
 """`pcaflow run` and `pcaflow repeat`: the bundled workflow, from any folder."""
 
+import atexit
+import glob
 import json
+import logging
+import os
+import shutil
 import signal
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from pcaflow.errors import InputError, nearest, one_line, quoted
-from pcaflow.flow.versions import WORKFLOW, versions
 from pcaflow.provenance import find_input, read_provenance
+from pcaflow.settings import Settings, resolve
 from pcaflow.terminal import say
+from pcaflow.versions import WORKFLOW, versions
 
 
 def _loaded(text: str, source: str) -> Any:
@@ -36,29 +43,55 @@ def _from_file(name: str) -> dict[str, Any]:
     return settings
 
 
+def _anchored(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The same settings with absolute paths, so that they hold from another working folder."""
+
+    def of_input(name: str) -> str:
+        folder = os.getcwd() if os.path.exists(name) else glob.escape(os.getcwd())
+        return os.path.join(folder, name)
+
+    checked, anchored = resolve(settings), dict(settings)
+    if "input" in settings:
+        anchored["input"] = list(map(of_input, checked.input))
+    for key in ("output", "sample_sheet", "new_rows"):
+        if key in settings and getattr(checked, key):
+            anchored[key] = os.path.abspath(getattr(checked, key))
+    if checked.analyses:
+        anchored["analyses"] = {name: _anchored(one) for name, one in checked.analyses.items()}
+    return anchored
+
+
+def _only_errors(record: logging.LogRecord) -> bool:
+    """Snakemake's own `--quiet all` would hide its errors too."""
+    return record.levelno >= logging.ERROR
+
+
 def _start(settings: dict[str, Any], cores: int | None, target: str | None = None) -> None:
     from snakemake.cli import main
 
-    from pcaflow.flow.engine import hide_routine_messages
+    from pcaflow.flow.log import SNAKEMAKE_LOGGER
 
-    hide_routine_messages()
+    logging.getLogger(SNAKEMAKE_LOGGER).addFilter(_only_errors)
     # Stopping dead is safe: files appear whole or not at all, and no lock outlives the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Our scratch folder must outlast the closing lines, which may come as the process exits.
+    scratch = tempfile.mkdtemp(prefix="pcaflow-")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    options = [target] if target else []
+    if not os.access(".snakemake" if os.path.exists(".snakemake") else ".", os.W_OK):
+        # Snakemake keeps notes in its working folder, so it gets another.
+        settings = _anchored({"output": Settings.output} | settings)
+        options += ["--directory", scratch]
     # In a file, settings reach Snakemake whole. Its --config would reinterpret them.
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "settings.json")
-        path.write_text(
-            json.dumps(settings, ensure_ascii=False), encoding="utf-8", errors="replace"
-        )
-        main(
-            [
-                *([target] if target else []),
-                *("--snakefile", str(WORKFLOW / "Snakefile"), "--configfile", str(path)),
-                *("--workflow-profile", "none", "--scheduler", "greedy", "--rerun-incomplete"),
-                # Our own lock on the results folder ends with the process, and needs no --unlock.
-                *("--nolock", "--cores", str(cores or "all")),
-            ]
-        )
+    path = Path(scratch, "settings.json")
+    path.write_text(json.dumps(settings, ensure_ascii=False), encoding="utf-8", errors="replace")
+    options += ["--snakefile", str(WORKFLOW / "Snakefile"), "--configfile", str(path)]
+    # No profile of the user's may send the jobs elsewhere, so ours is spelled out here.
+    options += ["--profile", "none", "--workflow-profile", "none", "--scheduler", "greedy"]
+    options += ["--force-use-threads", "--rerun-incomplete", "--keep-incomplete"]
+    # Our own lock on the results folder ends with the process, and needs no --unlock.
+    options += ["--nolock", "--cores", str(cores or "all")]
+    main(options)
 
 
 def run(

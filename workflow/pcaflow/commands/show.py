@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from pcaflow.artifacts import ARTIFACTS, stored_parts
+from pcaflow import files
 from pcaflow.errors import InputError, nearest, one_line, quoted
 from pcaflow.store import tables
 from pcaflow.terminal import aligned, say
@@ -18,9 +18,10 @@ _CELLS_PER_BLOCK = 2**20
 
 
 def _find(folder: Path, name: str) -> list[Path]:
-    if found := (stem := Path(name).stem) in ARTIFACTS and stored_parts(folder, stem):
+    stem = Path(name).stem
+    if stem in files.RESULTS and (found := files.RESULTS[stem].parts_in(folder)):
         return found
-    stored = [known for known in ARTIFACTS if stored_parts(folder, known)]
+    stored = [file.name for file in files.RESULTS.values() if file.parts_in(folder)]
     if not stored:
         raise InputError(f"{folder} holds no pcaflow results. Give the folder that `output` named.")
     raise InputError(f"{folder} has no stored file {quoted(name)}. {nearest(stem, stored)}")

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from pcaflow import files
 from pcaflow.errors import InputError, listed, nearest, one_line, quoted
+from pcaflow.files import StoredFile
+from pcaflow.ledger import Role
 from pcaflow.provenance import find_input
 from pcaflow.reading import text
-from pcaflow.results import Results, read_pairs, read_vector
+from pcaflow.results import Results
 from pcaflow.store import tables
 from pcaflow.terminal import aligned, say
 
@@ -25,9 +28,9 @@ class _Row(NamedTuple):
     entry: dict[str, Any]  # of rows.parquet
 
 
-def _locate(stored: Results, wanted: str, line: int | None) -> _Row:
+def _locate(results: Results, wanted: str, line: int | None) -> _Row:
     found = []
-    for part, path in enumerate(stored["rows"]):
+    for part, path in enumerate(results.paths(files.ROWS)):
         matches = tables.collect(
             path, lambda table: table.select("id").with_row_index().filter(id=wanted)
         )
@@ -36,7 +39,7 @@ def _locate(stored: Results, wanted: str, line: int | None) -> _Row:
             if line in (None, entry["line"]):
                 found.append((part, index, entry))
     if not found:
-        some = tables.collect(stored["rows"], lambda table: table.select("id").head(2000))["id"]
+        some = results.query(files.ROWS, lambda table: table.select("id").head(2000))["id"]
         at = f" on line {line}" if line else ""
         raise InputError(f"No row{at} has the id {quoted(wanted)}. {nearest(wanted, some)}")
     if len(found) > 1:
@@ -47,9 +50,9 @@ def _locate(stored: Results, wanted: str, line: int | None) -> _Row:
         )
     part, index, entry = found[0]
     dropped = 0
-    if stored.ledger["rows"]["dropped"]:
+    if results.ledger.rows.dropped:
         dropped = (
-            tables.scan(stored["rows"][part])
+            tables.scan(results.paths(files.ROWS)[part])
             .head(index)
             .select((pl.col("role") == "dropped").sum())
             .collect()
@@ -58,25 +61,29 @@ def _locate(stored: Results, wanted: str, line: int | None) -> _Row:
     return _Row(part, index - dropped, entry)
 
 
-def _typed_cells(stored: Results, folder: Path, row: _Row) -> dict[str, str]:
-    source = stored.ledger["inputs"][row.part]
+def _typed_cells(results: Results, folder: Path, row: _Row) -> dict[str, str]:
+    source = results.ledger.inputs[row.part]
     size = next(
-        entry["bytes"] for entry in stored.provenance["inputs"] if entry["file"] == source["file"]
+        entry["bytes"]
+        for entry in results.record(files.PROVENANCE)["inputs"]
+        if entry["file"] == source.file
     )
-    if source["kind"] != "text" or "variables_in" in source or size > _SEARCHED_BYTES or row.part:
+    if source.encoding is None or source.separator is None:  # it is not text
         return {}
-    path, same = find_input(stored.provenance, source["file"], folder)
+    if source.is_turned or size > _SEARCHED_BYTES or row.part:
+        return {}
+    path, same = find_input(results.record(files.PROVENANCE), source.file, folder)
     if path is None or not same:
         return {}
-    pieces = text.as_utf8(text.file_pieces(path, 2**20), str(path), source["encoding"])
+    pieces = text.as_utf8(text.file_pieces(path, 2**20), str(path), source.encoding)
     chunk = next(
         c for c in text.chunks(pieces, str(path)) if row.entry["line"] < c.first_line + c.lines
     )
     content = chunk.data.split(b"\n", row.entry["line"] - chunk.first_line)[-1].decode()
-    cells = next(text.records(content, source["separator"])).cells
+    cells = text.records(content, source.separator)[0].cells
     return {
-        column["name"]: cell.strip()
-        for column, cell in zip(stored.ledger["columns"], cells, strict=False)
+        column.name: cell.strip()
+        for column, cell in zip(results.ledger.columns, cells, strict=False)
     }
 
 
@@ -92,23 +99,24 @@ def _table(rows: list[list[str]]) -> str:
     return "   " + aligned(rows, [True] + [False] * (len(rows[0]) - 1)).replace("\n", "\n   ")
 
 
-def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterator[str]:
-    settings, (variables, means) = stored.settings, read_vector(stored["means"])
+def _steps(results: Results, folder: Path, row: _Row, everything: bool) -> Iterator[str]:
+    settings, variables = results.settings, results.variables
+    means = results.by_variable(files.MEANS)
     shown = variables[: None if everything else _VARIABLES]
     names = [one_line(name, 40) for name in shown]
 
     def values(
-        artifact: str, count: int = len(shown), columns: list[int] | None = None
+        file: StoredFile, count: int = len(shown), columns: list[int] | None = None
     ) -> tuple[Any, ...]:
         chosen = pl.nth(columns or range(1, count + 1))
         return tables.collect(
-            stored[artifact][row.part], lambda table: table.slice(row.position, 1).select(chosen)
+            results.paths(file)[row.part], lambda table: table.slice(row.position, 1).select(chosen)
         ).row(0)
 
-    at = {name: j for j, name in enumerate(stored.columns_with_role("active"), 1)}
+    at = {name: j for j, name in enumerate(results.ledger.named(Role.ACTIVE), 1)}
     x, typed = (
-        values("data", columns=[at[name] for name in shown]),
-        _typed_cells(stored, folder, row),
+        values(files.DATA, columns=[at[name] for name in shown]),
+        _typed_cells(results, folder, row),
     )
     cells = [
         [name, *([quoted(typed[full])] if typed else []), _number(value, 15)]
@@ -117,10 +125,11 @@ def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterat
     yield "The cells, in data.parquet\n" + _table(
         [["variable", *(["as typed"] if typed else []), "x"], *cells]
     )
-    if "prepared" in stored:
-        raw, x = x, values("prepared")
-        done = [*(step if isinstance(step, str) else "savgol" for step in settings.transform)]
-        done += [f"missing: {settings.missing}"] * bool(row.entry["missing"])
+    if files.PREPARED in results:
+        raw, x = x, values(files.PREPARED)
+        done = [step if isinstance(step, str) else "savgol" for step in settings.transform]
+        if row.entry["missing"]:
+            done.append(f"missing: {settings.missing}")
         lines = [
             [name, _number(a, 15), "→", _number(b, 10)]
             for name, a, b in zip(names, raw, x, strict=True)
@@ -130,7 +139,7 @@ def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterat
             "statistics)\n" + _table(lines)
         )
 
-    xc, y, z = values("centered"), values("standardized"), values("normalized")
+    xc, y, z = values(files.CENTERED), values(files.STANDARDIZED), values(files.NORMALIZED)
     lines = []
     for name, value, mean, centred in zip(names, x, means, xc, strict=False):
         # A small difference of large numbers needs more of their digits.
@@ -148,7 +157,7 @@ def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterat
         False: "Y = Xc / 1, as `scale` is false",
         "pareto": "Y = Xc / √σ",
     }[settings.scale]
-    divisors, d = stored.divisors(settings.scale), stored.n - settings.ddof
+    divisors, d = results.divisors, results.d
     lines = [
         [name, _number(a), "/", _number(b), "=", _number(c)]
         for name, a, b, c in zip(names, xc, divisors, y, strict=False)
@@ -158,13 +167,13 @@ def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterat
         [name, _number(a), "/", _number(math.sqrt(d)), "=", _number(b)]
         for name, a, b in zip(names, y, z, strict=True)
     ]
-    yield f"Normalize: Z = Y / √d, where d = {stored.n} − {settings.ddof} = {d}\n" + _table(lines)
+    yield f"Normalize: Z = Y / √d, where d = {results.n} − {settings.ddof} = {d}\n" + _table(lines)
 
-    kept = len(tables.column_names(stored["scores"])) - 1
+    kept = len(tables.column_names(results[files.SCORES])) - 1
     count = kept if everything else min(kept, _AXES)
-    pairs = read_pairs(stored["eigenpairs"], count)
+    pairs = results.pairs(count)
     letter, entries = ("Y", y) if settings.scores_from == "standardized" else ("Z", z)
-    for axis, score in enumerate(values("scores", count)):
+    for axis, score in enumerate(values(files.SCORES, count)):
         if not pairs.values[axis]:
             yield f"Score on PC{axis + 1}: 0, because the axis has no variance"
             continue
@@ -192,12 +201,12 @@ def _steps(stored: Results, folder: Path, row: _Row, everything: bool) -> Iterat
 
 
 def trace(folder: Path, wanted: str, line: int | None, everything: bool) -> None:
-    stored = Results.open(folder)
-    row = _locate(stored, wanted, line)
-    source = stored.ledger["inputs"][row.part]
+    results = Results.open(folder)
+    row = _locate(results, wanted, line)
+    source = results.ledger.inputs[row.part]
     say(
-        f"Row {quoted(wanted)}: {source['file']}, "
-        f"{source['place']} {row.entry['line']} ({row.entry['role']})"
+        f"Row {quoted(wanted)}: {source.file}, "
+        f"{source.place} {row.entry['line']} ({row.entry['role']})"
     )
     if row.entry["role"] == "dropped":
         say(
@@ -205,5 +214,5 @@ def trace(folder: Path, wanted: str, line: int | None, everything: bool) -> None
             f"{listed(row.entry['missing'])}."
         )
         return
-    for step in _steps(stored, folder, row, everything):
+    for step in _steps(results, folder, row, everything):
         say(f"\n{step}")

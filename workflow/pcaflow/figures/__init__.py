@@ -1,1 +1,1 @@
-"""Drawing. Each function takes finished numbers and words, and returns a Matplotlib Figure."""
+"""The figures: one module for each, found by `registry`."""

@@ -2,92 +2,61 @@
 
 Matplotlib holds Python's lock while it lays out text, so threads would not help. The helper
 starts before the first step, and has loaded Matplotlib by the time there is something to draw.
-It is a plain subprocess because `multiprocessing` would import Snakemake again, or fork threads.
 """
 
-import atexit
-import gc
+import multiprocessing
 import os
-import pickle
-import subprocess
+import signal
 import sys
 import threading
-from collections import deque
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from typing import TYPE_CHECKING
 
 from pcaflow import process
+from pcaflow.figures import registry
 
 if TYPE_CHECKING:
-    from pcaflow.figures.drawing import Drawing
+    from pcaflow.figures.view import View
 
-_helper: subprocess.Popen[bytes] | None = None
-_helper_is_busy = threading.Lock()
+_helper: ProcessPoolExecutor | None = None
+
+
+def _end_with_parent() -> None:
+    """A pool's worker would otherwise outlive a run that is killed."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _get_ready() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    process.limit_cores(1)
+    for figure in registry.ALL:
+        figure.load()
 
 
 def start_helper() -> None:
+    """Call before polars is imported, since its threads do not survive a fork."""
     global _helper
-    if _helper is None and process.cores() > 1:
-        package_folder = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-        start = (
-            "import sys; sys.path.insert(0, sys.argv[1]); import pcaflow.figures.painter as p; "
-            "p.serve()"
-        )
-        _helper = subprocess.Popen(
-            [sys.executable, "-P", "-c", start, package_folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        )
-        atexit.register(_helper.kill)
-
-
-def serve() -> None:
-    """The helper's life: it ends when its parent closes the pipe, or dies."""
-    gc.disable()
-    from pcaflow.figures import cells, charts, saving  # noqa: F401
-
-    gc.freeze()
-    gc.enable()
-    while True:
-        pickle.dump(saving.paint(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    # A spawned process imports Snakemake again, which takes as long as the figures do.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    _helper = ProcessPoolExecutor(1, context, initializer=_get_ready)
+    _helper.submit(os.getpid)  # a pool starts its worker for the first task
 
 
 def paint_all(
-    drawings: Iterable[tuple[str, "Drawing"]], kinds: Sequence[str]
-) -> dict[str, list[bytes]]:
+    view: "View", figures: Sequence[registry.Entry], kinds: Sequence[str]
+) -> dict[str, dict[str, bytes]]:
     """Each figure's content in each of the formats."""
-    waiting, painted = deque(drawings), dict[str, list[bytes]]()
+    from pcaflow.figures.saving import paint  # not at the top, so that the helper starts first
 
-    def through_helper() -> None:
-        assert _helper and _helper.stdin and _helper.stdout
-        with suppress(IndexError), _helper_is_busy:
-            while True:
-                name, drawing = waiting.pop()
-                try:
-                    pickle.dump((drawing, kinds), _helper.stdin)
-                    _helper.stdin.flush()
-                    painted[name] = pickle.load(_helper.stdout)
-                except (OSError, EOFError, pickle.UnpicklingError):
-                    waiting.append((name, drawing))  # drawn here, a bug shows its traceback
-                    return
-
-    def here() -> None:
-        from pcaflow.figures.saving import paint
-
-        while True:
-            try:
-                name, drawing = waiting.popleft()
-            except IndexError:
-                return
-            painted[name] = paint(drawing, kinds)
-
-    if _helper is not None:
-        (feeder := threading.Thread(target=through_helper, daemon=True)).start()
-        here()
-        feeder.join()
-    here()
-    return painted
+    drawings = {figure.name: figure.load().plan(view) for figure in figures}
+    if _helper is None:
+        return {name: paint(drawing, kinds) for name, drawing in drawings.items()}
+    # The helper works from the last figure, and we take from the first those it has not begun.
+    sent = {name: _helper.submit(paint, drawings[name], kinds) for name in reversed(drawings)}
+    painted = {name: paint(drawings[name], kinds) for name in drawings if sent[name].cancel()}
+    return painted | {name: sent[name].result() for name in sent if name not in painted}

@@ -1,6 +1,5 @@
 """Draw a figure in our style and save it, to the same bytes every time."""
 
-import importlib
 import io
 import logging
 import threading
@@ -14,8 +13,8 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pcaflow.figures.drawing import Drawing
-from pcaflow.figures.sheet import DPI, INK, SMALL, SOFT, TEXT
+from pcaflow.figures.drawing.canvas import DPI, INK, SMALL, SOFT, TEXT
+from pcaflow.figures.spec import Drawing
 
 # Used, where installed, for the letters that Matplotlib's own font lacks.
 _FALLBACK_FONTS = (
@@ -56,30 +55,33 @@ _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationD
 # Matplotlib's settings and font cache belong to the process, and jobs run in its threads.
 _one_at_a_time = threading.RLock()
 
-logging.getLogger("fontTools").setLevel(logging.ERROR)
-logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-warnings.filterwarnings("ignore", "Glyph .* missing from font")
+
+@contextmanager
+def _without_font_chatter() -> Iterator[None]:
+    loggers = [logging.getLogger(name) for name in ("fontTools", "matplotlib.font_manager")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
 
 
 @contextmanager
 def styled() -> Iterator[None]:
     installed = {font.name for font in font_manager.fontManager.ttflist}
     fonts = ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
-    with _one_at_a_time, matplotlib.rc_context():
+    with _one_at_a_time, _without_font_chatter(), matplotlib.rc_context():
         # A user's matplotlibrc must not change the figures.
         if matplotlib.matplotlib_fname() != str(matplotlib.get_data_path()) + "/matplotlibrc":
             matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
         matplotlib.rcParams["font.family"] = fonts
         yield
-
-
-def figure_of(drawing: Drawing) -> Figure:
-    module, _, function = drawing.function.partition(".")
-    figure: Figure = getattr(importlib.import_module(f"pcaflow.figures.{module}"), function)(
-        *drawing.arguments
-    )
-    return figure
 
 
 def _encoded(figure: Figure, kind: str) -> bytes:
@@ -94,7 +96,8 @@ def _encoded(figure: Figure, kind: str) -> bytes:
     return content.getvalue()
 
 
-def paint(drawing: Drawing, kinds: Sequence[str]) -> list[bytes]:
+def paint(drawing: Drawing, kinds: Sequence[str]) -> dict[str, bytes]:
+    """The figure's content in each of the formats."""
     with styled():
-        figure = figure_of(drawing)
-        return [_encoded(figure, kind) for kind in kinds]
+        figure = drawing()
+        return {kind: _encoded(figure, kind) for kind in kinds}

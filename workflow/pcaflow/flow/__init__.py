@@ -1,1 +1,1 @@
-"""The package as Snakemake sees it. Nothing here imports NumPy or polars until a job runs."""
+"""The package as the rules see it. Nothing here imports NumPy or polars until a job runs."""

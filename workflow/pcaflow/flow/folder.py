@@ -6,26 +6,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pcaflow.artifacts import (
-    ARTIFACTS,
-    AUDIT_REPORT,
-    FIGURES,
-    INTERPRETATION_FIGURES,
-    PRIVATE,
-    is_our_audit,
-    stored_parts,
-)
+from pcaflow import files
 from pcaflow.errors import InputError
+from pcaflow.figures import registry
 from pcaflow.flow.receipts import Receipts
-from pcaflow.store.files import draft_of
+from pcaflow.settings.checks import FIGURE_FORMATS
+from pcaflow.store.disk import draft_of
 
 
 def _named_like_ours(folder: Path) -> Iterator[Path]:
-    for name in ARTIFACTS:
-        yield from stored_parts(folder, name)
-    for stem in (*FIGURES, *(f"interpretation/{name}" for name in INTERPRETATION_FIGURES)):
-        for kind in ("png", "svg", "pdf"):
-            if (path := folder / "figures" / f"{stem}.{kind}").exists():
+    for file in files.RESULTS.values():
+        yield from file.parts_in(folder)
+    for figure in registry.ALL:
+        for kind in FIGURE_FORMATS:
+            if (path := folder / figure.folder / f"{figure.name}.{kind}").exists():
                 yield path
 
 
@@ -43,7 +37,7 @@ def _is_copy_of_ours(folder: Path) -> bool:
         tables = [path for path in _named_like_ours(folder) if path.suffix == ".parquet"]
         return (
             program == "pcaflow"
-            and bool(stored_parts(folder, "data"))
+            and bool(files.DATA.parts_in(folder))
             and all(map(_is_signed, tables))
         )
     except (OSError, ValueError, KeyError, TypeError):
@@ -65,35 +59,33 @@ class Folder:
 
     @property
     def is_marked(self) -> bool:
-        return (self.path / PRIVATE / "receipts").is_dir()
+        return (self.path / files.PRIVATE / "receipts").is_dir()
 
-    def refuse_foreign(self, outputs: Iterable[str] = ()) -> None:
-        """In a folder that is not ours, any of our names is refused; in ours, the `outputs`."""
-        for path in (
-            self.path,
-            self.path / "figures",
-            self.path / "interpretation",
-            *self.path.parents,
-        ):
+    def check_usable(self) -> None:
+        """In a folder that is not yet ours, a file with any of our names is refused."""
+        subfolders = self.path / "figures", self.path / "interpretation"
+        for path in (self.path, *subfolders, *self.path.parents):
             if path.exists() and not path.is_dir():
                 raise InputError(
                     f"{path} is a file, where `output` needs a folder. Choose another."
                 )
+        if not self.is_marked and (fault := self.objection_to(_named_like_ours(self.path))):
+            raise fault
+
+    def objection_to(self, outputs: Iterable[str | Path]) -> InputError | None:
+        """Why a job may not write these. Snakemake deletes a job's outputs, whoever wrote them."""
         if self._adopted:
-            return
-        for path in map(Path, outputs) if self.is_marked else _named_like_ours(self.path):
-            if path.name == AUDIT_REPORT and is_our_audit(path):
+            return None
+        for path in map(Path, outputs):
+            if path.name == files.AUDIT.path and files.is_our_audit(path):
                 continue
             # A file may stand where a folder of parts is to be, and the reverse.
-            found = list(path.iterdir()) if path.is_dir() else [path, path.parent]
-            for file in found:
+            for file in list(path.iterdir()) if path.is_dir() else [path, path.parent]:
                 in_the_way = (file.is_symlink() and file != path.parent) or file.is_file()
-                if (
-                    in_the_way
-                    and not file.name.endswith(".partial")
-                    and not self._receipts.is_ours(file)
-                ):
-                    raise _not_ours(file)
+                is_a_draft = file.name.endswith(".partial")
+                if in_the_way and not is_a_draft and not self._receipts.is_ours(file):
+                    return _not_ours(file)
+        return None
 
     def lock(self) -> None:
         """Held until the process ends, however it ends. Snakemake's own lock is per work folder."""
@@ -101,8 +93,8 @@ class Folder:
 
         if self._lock is not None:
             return
-        (self.path / PRIVATE).mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.path / PRIVATE / "lock", thread_local=False)
+        (self.path / files.PRIVATE).mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.path / files.PRIVATE / "lock", thread_local=False, is_singleton=True)
         try:
             lock.acquire(timeout=0)
         except Timeout:
@@ -119,43 +111,45 @@ class Folder:
         """Plain files that are to become folders of parts, or the reverse."""
         return [
             part
-            for name, artifact in ARTIFACTS.items()
-            if artifact.by_row and (self.path / artifact.file).is_dir() != sharded
-            for part in stored_parts(self.path, name)
+            for file in files.RESULTS.values()
+            if file.by_row and (self.path / file.path).is_dir() != sharded
+            for part in file.parts_in(self.path)
         ]
 
+    def make_way(self, sharded: bool) -> None:
+        self.remove(self.in_the_way(sharded))
+
     def drop_audit(self) -> None:
-        if is_our_audit(path := self.path / AUDIT_REPORT):
+        if files.is_our_audit(path := self.path / files.AUDIT.path):
             path.unlink(missing_ok=True)
 
     def sweep(self) -> list[str]:
         """Remove our files that the present input, settings and code would not give."""
-        self._receipts.forget()
         return self.remove(
             [file for file in self._receipts.files() if not self._receipts.is_current(file)]
         )
 
     def edited(self) -> list[str]:
         """Stored steps that someone changed. They stay, because the next step is to use them."""
-        stored = (part for name in ARTIFACTS for part in stored_parts(self.path, name)[:1])
+        stored = (part for file in files.RESULTS.values() for part in file.parts_in(self.path)[:1])
         return [
-            str(part)
+            part.as_posix()
             for part in stored
             if part.suffix == ".parquet" and self._receipts.was_edited(part)
         ]
 
-    def remove(self, files: list[Path]) -> list[str]:
+    def remove(self, paths: list[Path]) -> list[str]:
         """Gives the names of the results that went."""
         removed: list[str] = []
-        for file in filter(self._receipts.is_ours, files):
+        for file in filter(self._receipts.is_ours, paths):
             with suppress(FileNotFoundError, NotADirectoryError):
                 draft_of(file).unlink()
             if file.is_file():
                 file.unlink()
                 self.drop_audit()
-                removed += {Path(os.path.relpath(file, self.path)).parts[0]} - {PRIVATE}
+                removed.append(file.relative_to(self.path).parts[0])
             self._receipts.release(file)
             if file.parent != self.path:
                 with suppress(OSError):
                     os.rmdir(file.parent)
-        return sorted(set(removed))
+        return sorted(set(removed) - {files.PRIVATE})

@@ -6,8 +6,8 @@ import os
 import re
 from pathlib import Path
 
-from pcaflow.artifacts import artifact_at
-from pcaflow.errors import InputError, nearest, quoted
+from pcaflow import files
+from pcaflow.errors import InputError, quoted, suggestion
 
 
 def _in_natural_order(name: str) -> list[str | int]:
@@ -18,28 +18,29 @@ def _in_natural_order(name: str) -> list[str | int]:
 
 def expand(patterns: tuple[str, ...], output: Path) -> list[str]:
     """The tables in order. A name that exists is never read as a pattern."""
-    files: list[str] = []
+    found: list[str] = []
     for pattern in patterns:
         matches = [] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)
         tables = (
-            name for name in matches if os.path.isfile(name) and not is_artifact(name, output)
+            Path(name).as_posix()
+            for name in matches
+            if os.path.isfile(name) and not is_a_result(name, output)
         )
-        files += sorted(tables, key=_in_natural_order) or [pattern]
+        found += sorted(tables, key=_in_natural_order) or [pattern]
     seen: set[str] = set()
-    for file in files:
+    for file in found:
         if (real := os.path.realpath(file)) in seen:
             raise InputError(f"The setting `input` names {file} twice. List each table once.")
         seen.add(real)
-    return files
+    return found
 
 
-def is_artifact(file: str, output: Path) -> bool:
-    path = Path(file)
-    artifact = artifact_at(path)
-    return artifact is not None and (output / artifact.file).resolve() in (
-        path.resolve(),
-        path.resolve().parent,
-    )
+def is_a_result(file: str, output: Path) -> bool:
+    """Whether a run into `output` writes this file, or the folder of parts that holds it."""
+    path = Path(file).resolve()
+    whole = path.parent if path.name.startswith("part-") else path
+    result = files.RESULTS.get(whole.stem)
+    return result is not None and (output / result.path).resolve() == whole
 
 
 def check_exists(setting: str, file: str) -> None:
@@ -51,10 +52,10 @@ def check_exists(setting: str, file: str) -> None:
         )
     if not path.exists():
         beside = [str(other) for other in path.parent.glob("*") if other.is_file()]
-        hint = nearest(file, beside) if beside else ""
+        hint = suggestion(file, beside) or "Check the path."
         raise InputError(
             f"The setting `{setting}` names {quoted(file)}, but there is no such file from "
-            f"{Path.cwd()}. {hint if hint.startswith('Did') else 'Check the path.'}"
+            f"{Path.cwd()}. {hint}"
         )
     if not path.is_file():
         raise InputError(

@@ -8,18 +8,26 @@ A file with no receipt is not ours. One with an empty receipt is ours, and unfin
 import hashlib
 import json
 import os
+import threading
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from pcaflow.artifacts import ARTIFACTS, PRIVATE
+from pcaflow import files
 from pcaflow.flow import inputs
-from pcaflow.flow.versions import code_hash
 from pcaflow.provenance import sha256
-from pcaflow.store.files import write_text
+from pcaflow.settings import Settings
+from pcaflow.settings.declared import OF_ONE_ANALYSIS
+from pcaflow.store.disk import write_text
+from pcaflow.versions import code_hash
 
 _FINGERPRINTED_BYTES = 2**20
+
+
+class State(NamedTuple):
+    token: str | None  # None if the file is out of date
+    cause: str | None = None  # why, unless it only follows a file before it
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -38,33 +46,20 @@ def _fingerprint(file: str | Path) -> list[int]:
 
 
 class Receipts:
-    def __init__(
-        self,
-        folder: Path,
-        tables: Iterable[str],
-        setting: Callable[[str], Any],
-        nested: Iterable[str],
-    ) -> None:
-        """`nested` names the folders of `analyses`, which keep receipts of their own."""
-        self._nested = set(nested)
-        self.folder, self._tables, self._setting = folder, set(tables), setting
-        self._root = folder / PRIVATE / "receipts"
-        self._tokens: dict[str, str | None] = {}
+    def __init__(self, settings: Settings, tables: Iterable[str]) -> None:
+        self._settings, self._tables = settings, set(tables)
+        self.folder = Path(settings.output)
+        self._root = self.folder / files.PRIVATE / "receipts"
+        self._states: dict[str, State] = {}
         self._hashes: dict[str, dict[str, Any]] = {}
+        self._hashing = threading.Lock()
         self._values: dict[str, Any] = {}
 
     def _name(self, file: str | Path) -> str:
-        return os.path.relpath(file, self.folder)
-
-    def _own(self, files: list[str]) -> list[str]:
-        names = (self._name(file) for file in files if file not in self._tables)
-        return [name for name in names if name.partition(os.sep)[0] not in self._nested]
+        return os.path.relpath(file, self.folder).replace(os.sep, "/")
 
     def _path(self, name: str) -> Path:
-        return self._root / (name.replace(os.sep, "+") + ".json")
-
-    def is_table(self, file: str) -> bool:
-        return file in self._tables
+        return self._root / (name.replace("/", "+") + ".json")
 
     def is_ours(self, file: str | Path) -> bool:
         """A figure, report or page that someone has edited has become theirs."""
@@ -78,7 +73,7 @@ class Receipts:
 
     def files(self) -> Iterator[Path]:
         for path in self._root.glob("*.json"):
-            yield self.folder / path.stem.replace("+", os.sep)
+            yield self.folder / path.stem.replace("+", "/")
 
     def claim(self, file: str | Path) -> None:
         write_text(self._path(self._name(file)), "{}")
@@ -90,7 +85,9 @@ class Receipts:
         self, outputs: Iterable[str], read: Iterable[str], settings: Mapping[str, Any]
     ) -> None:
         read = sorted(set(read))
-        stored = self._own(read)
+        names = (self._name(file) for file in read if file not in self._tables)
+        # The folders of `analyses` keep receipts of their own.
+        stored = [n for n in names if n.partition("/")[0] not in (self._settings.analyses or ())]
         receipt = {
             "code": code_hash(),
             "settings": settings,
@@ -99,25 +96,26 @@ class Receipts:
         }
         token = hashlib.sha256(json.dumps(receipt, default=str).encode()).hexdigest()
         for file in outputs:
-            own = {"token": token, "fingerprint": _fingerprint(file)}
-            text = json.dumps(receipt | own, default=str)
-            write_text(self._path(self._name(file)), text)
+            whole = receipt | {"token": token, "fingerprint": _fingerprint(file)}
+            write_text(self._path(self._name(file)), json.dumps(whole, default=str))
         self.save_hashes()
 
     def content_hash(self, file: str) -> str | None:
         """A table's SHA-256, worked out again only when the file may have changed."""
-        known = self._hashes.get(file) or _read(self._hash_path(file))
-        # A table that another rule made may be gone, as temporary. That is no change.
-        if os.path.exists(file) and known.get("signature") != (now := inputs.signature(file)):
-            known = {"signature": now, "sha256": sha256(file), "unsaved": True}
-        self._hashes[file] = known
-        return known.get("sha256")
+        with self._hashing:
+            known = self._hashes.get(file) or _read(self._hash_path(file))
+            # A table that another rule made may be gone, as temporary. That is no change.
+            if os.path.isfile(file) and known.get("signature") != (now := inputs.signature(file)):
+                known = {"signature": now, "sha256": sha256(file), "unsaved": True}
+            self._hashes[file] = known
+            return known.get("sha256")
 
     def identity(self, file: str) -> dict[str, Any]:
-        return {"sha256": self.content_hash(file), "bytes": self._hashes[file]["signature"][0]}
+        content = self.content_hash(file)
+        return {"file": file, "sha256": content, "bytes": self._hashes[file]["signature"][0]}
 
     def _hash_path(self, file: str) -> Path:
-        return self.folder / PRIVATE / "tables" / f"{inputs.key_of(file)}.json"
+        return self.folder / files.PRIVATE / "tables" / f"{inputs.key_of(file)}.json"
 
     def save_hashes(self) -> None:
         for file, known in list(self._hashes.items()):
@@ -126,44 +124,43 @@ class Receipts:
 
     def is_current(self, file: str | Path) -> bool:
         """Whether a run from scratch would make this very file."""
-        return self._token(self._name(file)) is not None
+        return self.state(file).token is not None
 
-    def are_stale(self, outputs: list[str], read: list[str]) -> bool:
-        """Whether a job that reads these files must replace outputs that are there."""
-        if not any(map(os.path.exists, outputs)):
-            return False
-        if not all(map(self.is_current, outputs)):
-            return True
-        receipt = _read(self._path(self._name(outputs[0])))
-        wanted = {*self._tables.intersection(read), *self._own(read)}
-        return wanted != {*receipt["tables"], *receipt["files"]}
+    def state(self, file: str | Path) -> State:
+        return self._state(self._name(file))
 
     def forget(self) -> None:
-        """Call when jobs have run since `is_current` was last asked."""
-        self._tokens.clear()
+        """Call when jobs have run since a file's state was last asked."""
+        self._states = {}
 
-    def _token(self, name: str) -> str | None:
-        if name not in self._tokens:
-            receipt = _read(self._path(name))
+    def _state(self, name: str) -> State:
+        states = self._states  # another job's thread may forget them meanwhile
+        if name not in states:
             # Under `analyses`, the top folder keeps nothing but the index.
-            asked = not self._nested or name == ARTIFACTS["index"].file
-            self._tokens[name] = receipt["token"] if asked and self._holds(receipt) else None
-        return self._tokens[name]
+            asked = not self._settings.analyses or name == files.INDEX.path
+            states[name] = self._judged(_read(self._path(name))) if asked else State(None)
+        return states[name]
 
     def _value(self, key: str) -> Any:
+        """A setting as it reads after a trip through JSON."""
         if key not in self._values:
-            self._values[key] = json.loads(json.dumps(self._setting(key), default=str))
+            self._values[key] = json.loads(json.dumps(getattr(self._settings, key), default=str))
         return self._values[key]
 
-    def _holds(self, receipt: dict[str, Any]) -> bool:
-        return (
-            receipt.get("code") == code_hash()
-            and all(self._value(key) == value for key, value in receipt["settings"].items())
-            and all(
-                token and self._token(name) == token for name, token in receipt["files"].items()
-            )
-            and all(
-                file in self._tables and self.content_hash(file) == recorded
-                for file, recorded in receipt["tables"].items()
-            )
-        )
+    def _judged(self, receipt: dict[str, Any]) -> State:
+        if not receipt:
+            return State(None, "an earlier run did not finish, or its receipts are gone")
+        if receipt.get("code") != code_hash():
+            return State(None, "pcaflow's code or a library has changed")
+        if changes := [key for key, was in receipt["settings"].items() if self._value(key) != was]:
+            # A side of a setting, such as `gaps`, means nothing to users. The provenance has every
+            # setting in its receipt, and names the one behind it.
+            named = ", ".join(f"`{key}`" for key in changes if key in OF_ONE_ANALYSIS)
+            return State(None, f"the setting {named} has changed" if named else None)
+        for name, token in receipt["files"].items():
+            if token is None or self._state(name).token != token:
+                return State(None)
+        for file, recorded in receipt["tables"].items():
+            if file not in self._tables or self.content_hash(file) != recorded:
+                return State(None, f"the content of {file} has changed")
+        return State(receipt["token"])

@@ -1,38 +1,22 @@
-"""Lists, arrays and data frames through the same roles and cleaning as a file."""
+"""Lists, arrays and data frames as tables, so that they are cleaned as a file is."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Indices, Matrix, Weights
+from pcaflow.arrays import Matrix
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
-from pcaflow.ingest.parse import Keep, Parsed, parse
-from pcaflow.ingest.roles import Role, could_name_rows
-from pcaflow.ingest.select import Selector
-from pcaflow.ingest.survey import survey
 from pcaflow.reading.names import is_id_like
 from pcaflow.reading.table import Table
 from pcaflow.reading.typed import Arrays, Frames
 from pcaflow.settings import Settings, changed
 from pcaflow.settings.declared import ROLES
-from pcaflow.store.matrices import Rows
 from pcaflow.words import Words
 
 _NAME = "The table"
-_NAMED = 20
-
-
-class Ingested(NamedTuple):
-    x: Matrix
-    weights: Weights
-    names: list[str]
-    positions: Indices | range  # of the kept rows
-    all_columns: list[str]
-    left_out: list[str]
 
 
 def as_matrix(rows: Any) -> Matrix:
@@ -114,7 +98,7 @@ def _row_names(rows: Any, settings: Settings) -> list[pl.Series]:
     return [pl.Series("", [str(name) for name in rows.index])]
 
 
-def _table(rows: Any, settings: Settings) -> Table:
+def as_table(rows: Any, settings: Settings) -> Table:
     ids = _row_names(rows, settings)
     if (plain := _plain_numbers(rows)) is not None:
         values, names = plain
@@ -131,86 +115,34 @@ def _table(rows: Any, settings: Settings) -> Table:
     return Frames(_NAME, rows.head(1000), lambda: [rows], rows.height, settings)
 
 
-def _as_it_stands(rows: Any, settings: Settings) -> Ingested | None:
-    """Most arrays need no cleaning, and then are not even copied."""
-    if (
-        any(getattr(settings, key) for key in (*ROLES, "na_values"))
-        or (plain := _plain_numbers(rows)) is None
-    ):
+def clean_numbers(rows: Any, settings: Settings) -> tuple[Matrix, list[str]] | None:
+    """The values and names of a table that needs no cleaning. Most arrays need none."""
+    if any(getattr(settings, key) for key in (*ROLES, "na_values")):
+        return None
+    if (plain := _plain_numbers(rows)) is None:
         return None
     x, names = plain
-    if (
-        len(x) < 2
-        or not names
-        or (_is_frame(rows) and (any(map(is_id_like, names)) or len(set(names)) < len(names)))
-    ):
+    if len(x) < 2 or not names:
         return None
+    if _is_frame(rows) and (any(map(is_id_like, names)) or len(set(names)) < len(names)):
+        return None
+    # A few rows show that most columns vary, so only the others are read to their end.
     alike = np.flatnonzero((x[:8] == x[0]).all(axis=0))
-    if (x[:, alike] == x[0, alike]).all(axis=0).any() or not np.isfinite(np.ones(len(x)) @ x).all():
-        return None
-    return Ingested(x, None, names, range(len(x)), names, [])
-
-
-def ingest(rows: Any, settings: Settings) -> Ingested:
-    rows = rows.collect() if isinstance(rows, pl.LazyFrame) else rows
+    has_constant = (x[:, alike] == x[0, alike]).all(axis=0).any()
     with np.errstate(all="ignore"):
-        if clean := _as_it_stands(rows, settings):
-            return clean
-    table = _table(rows, settings)
-    cells: list[tuple[Rows, pl.DataFrame]] = []
-
-    @contextmanager
-    def spool(_: list[str]) -> Iterator[Keep]:
-        cells.clear()
-        yield lambda numbers, others: cells.append((numbers, others))
-
-    def reparse(_: int, as_text: list[str], id_name: list[str] | None) -> Parsed:
-        return parse(table, settings, spool, as_text, id_name)
-
-    def names_rows(name: str) -> bool:
-        return could_name_rows(cells[0][1].get_column(str(table.names.index(name))))
-
-    shards = [reparse(0, [], None)]
-    decided = survey(
-        shards, settings, reparse, names_rows, lambda: cells[0][0].ids.head(10_000).to_list()
-    )
-    selector = Selector(decided, 0, shards[0], settings, None)
-    (selection,) = selector.select([(cells[0][0].values, cells[0][1])])
-    assert selection.data is not None
-
-    words, kept = Words(), (selection.rows["role"] != "dropped").to_numpy()
-    left_out = [
-        words(key, names=words.names(names, _NAMED))
-        for key, roles in (
-            ("left_empty", [Role.EMPTY]),
-            ("left_constant", [Role.CONSTANT]),
-            ("as_labels", [Role.ID, Role.LABEL]),
-        )
-        if (names := [name for name in decided.named(*roles) if name])
-    ]
-    if dropped := selection.rows["id"].filter(~kept).to_list():
-        left_out.append(
-            words("dropped_rows", count=len(dropped), rows=words.names(dropped, _NAMED))
-        )
-    weights = selection.weights["weight"].to_numpy() if settings.weighted else None
-    all_columns = [name for name in table.names if name]
-    return Ingested(
-        selection.data.values,
-        weights,
-        selector.names,
-        np.flatnonzero(kept),
-        all_columns,
-        list(left_out),
-    )
+        all_finite = np.isfinite(np.ones(len(x)) @ x).all()
+    return plain if all_finite and not has_constant else None
 
 
 def new_rows(rows: Any, names: list[str], all_columns: list[str], settings: Settings) -> Matrix:
     """The columns `names`: by name from a frame, by position from anything else."""
-    rows = rows.collect() if isinstance(rows, pl.LazyFrame) else rows
     if _is_frame(rows) and (_names(rows) != names or _plain_numbers(rows) is None):
-        own = changed(settings, variables_in="columns", id=None)
+        by_column = changed(settings, variables_in="columns", id=None)
         return np.concatenate(
-            [block.values for block, _ in matched_rows(_table(rows, own), names, None, own)]
+            [
+                block.values
+                for block, _ in matched_rows(as_table(rows, by_column), names, None, by_column)
+            ]
         )
     if _plain_numbers(rows) is None and len(rows[0]) == len(all_columns):
         return new_rows(

@@ -7,17 +7,13 @@ import numpy as np
 
 from pcaflow.errors import InputError
 from pcaflow.ingest.parse import Parsed
-from pcaflow.ingest.roles import (
-    BY_NUMBERS,
-    BY_TEXT,
-    NOT_CHOSEN,
-    NUMBERS,
-    Column,
-)
+from pcaflow.ingest.roles import NUMBERS, Column
+from pcaflow.ledger import Reason
 from pcaflow.reading.cells import mostly_numbers
 from pcaflow.reading.table import stray_cell
 
-_FROM_CELLS = (BY_NUMBERS, BY_TEXT, NOT_CHOSEN)
+# The whole table may overturn these reasons, because they come from a sample of the cells.
+_FROM_CELLS = (Reason.NUMERIC, Reason.TEXT, Reason.NOT_CHOSEN)
 
 
 def _positions(shard: Parsed) -> dict[str, int]:
@@ -41,7 +37,7 @@ def text_columns(shards: Sequence[Parsed]) -> list[str]:
     columns = [c for c in shards[0].columns if c.reason in _FROM_CELLS or c.role in NUMBERS]
     counts, coded = _totals(shards, [column.name for column in columns])
     as_text = []
-    unchosen = {c.name for shard in shards for c in shard.columns if c.reason == NOT_CHOSEN}
+    unchosen = {c.name for shard in shards for c in shard.columns if c.reason == Reason.NOT_CHOSEN}
     numeric = mostly_numbers(*counts.T).tolist()
     for column, is_numeric, (_, broken, words) in zip(
         columns, numeric, counts.tolist(), strict=True
@@ -53,7 +49,7 @@ def text_columns(shards: Sequence[Parsed]) -> list[str]:
             as_text.append(name)
         elif has_stray:
             raise _first_stray(shards, column)
-        elif column.reason == BY_TEXT:  # typed as text by its source
+        elif column.reason == Reason.TEXT:  # typed as text by its source
             as_text.append(name)
     return as_text
 
@@ -67,9 +63,9 @@ def _first_stray(shards: Sequence[Parsed], column: Column) -> InputError:
     otherwise = "list the column under `labels` or `exclude`"
     if column.reason not in _FROM_CELLS:
         otherwise = f"choose another column: this one is {column.reason}"
-    elif shard.facts.get("header_line", 0) is None and line == 1:
+    elif shard.source.lacks_header and line == 1:
         otherwise = "set `header: true` if this line holds the names"
-    return stray_cell(shard.file, shard.place, line, column.name, cell, otherwise)
+    return stray_cell(shard.file, shard.source.place, line, column.name, cell, otherwise)
 
 
 def was_misread(shard: Parsed, as_text: list[str]) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcaflow.arrays import Indices
-from pcaflow.errors import InputError, nearest, quoted
+from pcaflow.errors import InputError, quoted, suggestion
 from pcaflow.ingest.parse import likely_id, row_names, upright
-from pcaflow.ingest.roles import Role, plan_columns
+from pcaflow.ingest.roles import plan_columns
+from pcaflow.ledger import Role
 from pcaflow.reading.names import Matcher
 from pcaflow.reading.table import Reading, Table, stray_cell
 from pcaflow.settings import Settings, changed
-from pcaflow.store.matrices import Rows
+from pcaflow.store.memory import Rows
 
 
 def matched_rows(
@@ -19,33 +20,34 @@ def matched_rows(
 ) -> Iterator[tuple[Rows, Indices]]:
     """Blocks with the columns in the order of `names`, and their lines."""
     in_header = Matcher(table.names, table.file)
-    own = Settings(
+    of_new_rows = Settings(
         variables_in=settings.variables_in,
         na_values=settings.na_values,
         id=id_name if id_name is not None and in_header.exact(id_name) else None,
         exclude=tuple(name for name in settings.exclude if in_header.find(name)),
     )
-    table, own = upright(table, own)
+    table, of_new_rows = upright(table, of_new_rows)
     match = Matcher(table.names, table.file)
     for name in names:
         if not match.exact(name):
-            hint = nearest(name, sorted(set(table.names) - set(names)))
+            hint = suggestion(name, sorted(set(table.names) - set(names)))
             raise InputError(
                 f"{table.file} has no column {quoted(name)}, and new rows need every variable of "
-                f"the fit. Add or rename it. {hint if hint.startswith('Did') else ''}".strip()
+                f"the fit. Add or rename it. {hint}".strip()
             )
-    columns = plan_columns(table, changed(own, columns=tuple(names), exclude=()), {}, ())
+    columns = plan_columns(table, changed(of_new_rows, columns=tuple(names), exclude=()), {}, ())
     wanted = [match.exact(name)[0] for name in names]
     numbers = {j: columns[j].style for j in sorted(wanted)}
     order = np.argsort(np.argsort(wanted))
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
     reading, id_at, before = Reading(numbers, texts, settings.na_values or ()), None, 0
     for block in table.blocks(reading):
-        for j in reading.strays.keys() & numbers.keys():
+        if faulty := reading.strays.keys() & numbers.keys():
+            j = min(faulty)
             line, cell = reading.strays[j][0]
             raise stray_cell(table.file, table.place, line, table.names[j], cell, "remove the row")
         if not before:
-            id_at = likely_id(block, texts, columns, own)
+            id_at = likely_id(block, texts, columns, of_new_rows)
         cells = None if id_at is None else block.texts[texts.index(id_at)]
         yield (
             Rows(row_names(cells, block.lines, before, table.place), block.numbers.T[order].T),

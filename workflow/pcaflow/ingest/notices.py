@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
 from pcaflow.ingest.roles import Column
 from pcaflow.ingest.spread import Spread
+from pcaflow.ledger import Notice
 from pcaflow.reading.names import header_number, is_total, positions_along_axis
 from pcaflow.settings import Settings
 
@@ -59,23 +59,23 @@ def _recipe(columns: list[Column], spread: Spread, rows: int, settings: Settings
 
 def about_columns(
     columns: list[Column], spread: Spread, rows: int, settings: Settings
-) -> list[dict[str, Any]]:
-    notices: list[dict[str, Any]] = []
+) -> list[Notice]:
+    notices: list[Notice] = []
     if recipe := _recipe(columns, spread, rows, settings):
-        notices.append({"kind": recipe})
+        notices.append(Notice(recipe))
     if recipe != "counts" and (codes := _codes(columns, spread, rows)):
-        notices.append({"kind": "code", "names": codes})
+        notices.append(Notice("code", names=codes))
     if len(columns) <= 1000 and (
         totals := [column.name for column in columns if is_total(column.name)]
     ):
-        notices.append({"kind": "total_column", "names": totals})
+        notices.append(Notice("total_column", names=totals))
     names = [column.name for column in columns[:_FEW_NUMBERED]]
     if len(columns) < _FEW_NUMBERED and all(header_number(name) is not None for name in names):
-        notices.append({"kind": "numeric_header", "names": names})
+        notices.append(Notice("numeric_header", names=names))
     return notices
 
 
-def about_label(name: str, groups: Iterable[str]) -> list[dict[str, Any]]:
+def about_label(name: str, groups: Iterable[str]) -> list[Notice]:
     """Groups that differ only in letter case, width or a final stop are likely one, mistyped."""
     alike: dict[str, list[str]] = {}
     for group in groups:
@@ -83,4 +83,4 @@ def about_label(name: str, groups: Iterable[str]) -> list[dict[str, Any]]:
             group
         )
     twins = [group for found in alike.values() if len(found) > 1 for group in found]
-    return [{"kind": "spelling", "column": name, "names": twins}] if twins else []
+    return [Notice("spelling", name, twins)] if twins else []

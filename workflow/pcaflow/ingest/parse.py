@@ -1,29 +1,28 @@
 """The first pass over one file: typed cells out, and the counts that decide every role."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from pcaflow.ingest.roles import (
-    BY_TEXT,
     NUMBERS,
     SIDE_NUMBERS,
     Column,
-    Role,
     could_name_rows,
     id_candidates,
     plan_columns,
 )
 from pcaflow.ingest.spread import Spread
 from pcaflow.ingest.transposed import Transposed
+from pcaflow.ledger import InputFile, Reason, Role
 from pcaflow.reading.cells import Format
 from pcaflow.reading.table import Block, Reading, Table
 from pcaflow.settings import Settings, changed
-from pcaflow.store.matrices import Rows
+from pcaflow.store.memory import Rows
 
 # Takes a block's active numbers, and its `line` with every other column under its position.
 Keep = Callable[[Rows, pl.DataFrame], None]
@@ -37,10 +36,7 @@ _FORMAT_REVISIONS = 3
 class Parsed:
     """All that is known of one file, but for its cells."""
 
-    file: str
-    place: str
-    facts: dict[str, Any]
-    rows: int
+    source: InputFile
     columns: list[Column]
     counts: list[list[int]]  # for each column: numbers, broken numbers, words
     coded: list[int]
@@ -50,23 +46,31 @@ class Parsed:
     supplementary_found: list[str]
 
     @property
+    def file(self) -> str:
+        return self.source.file
+
+    @property
+    def rows(self) -> int:
+        return self.source.rows
+
+    @property
     def active(self) -> list[str]:
         return [column.name for column in self.columns if column.role == Role.ACTIVE]
 
     def as_record(self) -> dict[str, Any]:
         spread = {key: np.asarray(value).tolist() for key, value in vars(self.spread).items()}
-        return vars(self) | {"spread": spread}
+        return vars(self) | {"source": self.source.as_record(), "spread": spread}
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Parsed":
+    def from_record(cls, record: Mapping[str, Any]) -> "Parsed":
         columns = [
             Column(n, Role(role), why, Format(*style)) for n, role, why, style in record["columns"]
         ]
         parts: dict[str, Any] = {
             k: np.array(v) if isinstance(v, list) else v for k, v in record["spread"].items()
         }
-        restored: dict[str, Any] = {"columns": columns, "spread": Spread(**parts)}
-        return cls(**record | restored)
+        source = InputFile.from_record(record["source"])
+        return cls(**{**record, "source": source, "columns": columns, "spread": Spread(**parts)})
 
 
 def upright(table: Table, settings: Settings) -> tuple[Table, Settings]:
@@ -94,7 +98,7 @@ def likely_id(
     cells = {columns[j].name: (j, text) for j, text in zip(texts, block.texts, strict=True)}
     for column in id_candidates(columns, settings):
         j, text = cells[column.name]
-        if could_name_rows(text) if column.reason == BY_TEXT else (text != "").any():
+        if could_name_rows(text) if column.reason == Reason.TEXT else (text != "").any():
             return j
     return None
 
@@ -108,7 +112,7 @@ def _one_pass(
 ) -> tuple[Parsed, Reading]:
     numbers = {j: column.style for j, column in enumerate(columns) if column.role in NUMBERS}
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
-    doubtful = {j for j in texts if columns[j].reason == BY_TEXT}
+    doubtful = {j for j in texts if columns[j].reason == Reason.TEXT}
     reading = Reading(numbers, texts, settings.na_values or (), doubtful)
     active = [i for i, j in enumerate(numbers) if columns[j].role == Role.ACTIVE]
     beside = {i: j for i, j in enumerate(numbers) if columns[j].role in SIDE_NUMBERS}
@@ -136,16 +140,12 @@ def _one_pass(
     positions = list(numbers)
     for i, filled in zip(active, spread.filled.tolist(), strict=True):
         reading.counts[positions[i]][0] += filled
-    facts = table.facts() | {
-        "blank_lines": table.blank_lines,
-        "skipped_lines": [line._asdict() for line in table.skipped],
-    }
+    source = replace(
+        table.described(), rows=rows, blank_lines=table.blank_lines, skipped_lines=table.skipped
+    )
     every = range(len(columns))
     parsed = Parsed(
-        table.file,
-        table.place,
-        facts,
-        rows,
+        source,
         columns,
         [reading.counts[j] for j in every],
         sorted(reading.coded),
@@ -174,9 +174,8 @@ def parse(
         with spool([column.name for column in columns if column.role == Role.ACTIVE]) as keep:
             parsed, reading = _one_pass(table, columns, settings, keep, id_name)
         if more:
-            parsed.facts["formats_settled_by"] = {
-                table.names[j]: list(cells) for j, cells in more.items()
-            }
+            settled_by = {table.names[j]: list(cells) for j, cells in more.items()}
+            parsed.source = replace(parsed.source, formats_settled_by=settled_by)
         strays = {j: cells for j, cells in reading.strays.items() if j in reading.numbers}
         if not strays:
             return parsed

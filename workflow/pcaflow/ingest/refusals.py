@@ -6,11 +6,9 @@ import numpy as np
 
 from pcaflow.errors import InputError, listed, nearest, quoted
 from pcaflow.ingest.parse import Parsed
-from pcaflow.ingest.roles import (
-    Column,
-    Role,
-)
+from pcaflow.ingest.roles import Column
 from pcaflow.ingest.spread import Spread
+from pcaflow.ledger import Role
 from pcaflow.settings import Settings
 
 

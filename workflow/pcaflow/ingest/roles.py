@@ -1,36 +1,19 @@
 """The role that the settings, the name and a sample of the cells give each column."""
 
 from collections.abc import Collection, Mapping
-from enum import StrEnum
 from typing import NamedTuple
 
 import polars as pl
 
 from pcaflow.errors import InputError, quoted
+from pcaflow.ledger import Reason, Role
 from pcaflow.reading.cells import Format
 from pcaflow.reading.names import Matcher, is_id_like
 from pcaflow.reading.table import Table
 from pcaflow.settings import Settings
 
-
-class Role(StrEnum):
-    ID = "id"
-    ACTIVE = "active"
-    LABEL = "label"
-    COVARIATE = "covariate"  # numeric, and not among `columns`
-    SUPPLEMENTARY = "supplementary"
-    WEIGHT = "weight"
-    EXCLUDED = "excluded"
-    EMPTY = "empty"
-    CONSTANT = "constant"
-
-
 SIDE_NUMBERS = (Role.COVARIATE, Role.SUPPLEMENTARY, Role.WEIGHT)
 NUMBERS = (Role.ACTIVE, *SIDE_NUMBERS)
-
-# Reasons that the whole table may overturn, because they come from the cells.
-BY_NUMBERS, BY_TEXT, NOT_CHOSEN = "numeric", "text", "numeric, and not among `columns`"
-BY_NAME = "named like an id"
 
 
 class Column(NamedTuple):
@@ -40,23 +23,25 @@ class Column(NamedTuple):
     style: Format
 
 
-def _assigned(table: Table, settings: Settings) -> dict[int, tuple[Role, str]]:
+def _assigned(table: Table, settings: Settings) -> dict[int, tuple[Role, Reason]]:
     """The roles that settings give by name. A later one here overrides an earlier one."""
     match = Matcher(table.names, table.file)
     assigned = {
-        j: (Role.ACTIVE, "among `columns`") for name in settings.columns for j in match.exact(name)
+        j: (Role.ACTIVE, Reason.AMONG_COLUMNS)
+        for name in settings.columns
+        for j in match.exact(name)
     }
-    for setting, role in (
-        ("labels", Role.LABEL),
-        ("supplementary_columns", Role.SUPPLEMENTARY),
-        ("exclude", Role.EXCLUDED),
+    for setting, role, reason in (
+        ("labels", Role.LABEL, Reason.AMONG_LABELS),
+        ("supplementary_columns", Role.SUPPLEMENTARY, Reason.AMONG_SUPPLEMENTARY),
+        ("exclude", Role.EXCLUDED, Reason.AMONG_EXCLUDED),
     ):
         found = match.all_of(setting, getattr(settings, setting))
-        assigned |= dict.fromkeys(found, (role, f"among `{setting}`"))
+        assigned |= dict.fromkeys(found, (role, reason))
     if settings.weights is not None:
-        assigned[match.one("weights", settings.weights)] = Role.WEIGHT, "the setting `weights`"
+        assigned[match.one("weights", settings.weights)] = Role.WEIGHT, Reason.THE_WEIGHTS
     if settings.id is not None and (settings.id != "none" or match.exact("none")):
-        assigned[match.one("id", settings.id)] = Role.ID, "the setting `id`"
+        assigned[match.one("id", settings.id)] = Role.ID, Reason.THE_ID
     return assigned
 
 
@@ -71,13 +56,13 @@ def plan_columns(
         if j in assigned:
             role, reason = assigned[j]
         elif is_id_like(name):
-            role, reason = Role.LABEL, BY_NAME
+            role, reason = Role.LABEL, Reason.NAMED_LIKE_AN_ID
         elif not style.numeric or name in as_text:
-            role, reason = Role.LABEL, BY_TEXT
+            role, reason = Role.LABEL, Reason.TEXT
         elif settings.columns and j not in chosen:
-            role, reason = Role.COVARIATE, NOT_CHOSEN
+            role, reason = Role.COVARIATE, Reason.NOT_CHOSEN
         else:
-            role, reason = Role.ACTIVE, BY_NUMBERS
+            role, reason = Role.ACTIVE, Reason.NUMERIC
         if style.doubt and role in NUMBERS:
             raise InputError(
                 f"{table.where(j, style.doubt)}, column {quoted(name)}: {quoted(style.doubt)} may "
@@ -104,7 +89,12 @@ def id_candidates(columns: list[Column], settings: Settings) -> list[Column]:
     """Columns that may name the rows, best first. A text one must also prove all different."""
     if settings.id is not None and (settings.variables_in == "columns" or columns[0].name):
         return [column for column in columns if column.role == Role.ID]
-    return [column for why in (BY_NAME, BY_TEXT) for column in columns if column.reason == why]
+    return [
+        column
+        for why in (Reason.NAMED_LIKE_AN_ID, Reason.TEXT)
+        for column in columns
+        if column.reason == why
+    ]
 
 
 def are_names(distinct: int, filled: int, rows: int) -> bool:

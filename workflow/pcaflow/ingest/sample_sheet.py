@@ -56,10 +56,9 @@ class SampleSheet:
 
         key = max(every, key=merit_as_key)
         self.file, self.key_name, self.ids = table.file, table.names[key], cells[key].fill_null("")
-        if len(
-            repeated := np.flatnonzero((self.ids.is_duplicated() & (self.ids != "")).to_numpy())
-        ):
-            name = self.ids[int(repeated[0])]
+        repeated = self.ids.filter(self.ids.is_duplicated() & (self.ids != ""))
+        if len(repeated):
+            name = repeated[0]
             first, second = lines[(self.ids == name).to_numpy()][:2]
             raise InputError(
                 f"{self.file}, {table.place}s {first} and {second}, "
@@ -80,7 +79,8 @@ class SampleSheet:
                     self.columns.append(as_labels(cells[j], settings.na_values).alias(name))
                     continue
                 values, stray = to_numbers(cells[j], style, settings.na_values or ())
-                for row in np.flatnonzero(stray)[:1].tolist():
+                if stray.any():
+                    row = int(stray.argmax())
                     raise stray_cell(
                         table.file,
                         table.place,

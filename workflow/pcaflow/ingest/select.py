@@ -1,7 +1,7 @@
 """The second pass over one file: its kept rows and columns, and the account of the others."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,13 +11,14 @@ import polars as pl
 from pcaflow.arrays import Mask, Matrix
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.parse import Parsed, row_names
-from pcaflow.ingest.roles import SIDE_NUMBERS, Role
+from pcaflow.ingest.roles import SIDE_NUMBERS
 from pcaflow.ingest.sample_sheet import SampleSheet
 from pcaflow.ingest.spread import usable_rows
 from pcaflow.ingest.survey import Survey
+from pcaflow.ledger import IncompleteRow, Role
 from pcaflow.reading.cells import as_labels
 from pcaflow.settings import Settings
-from pcaflow.store.matrices import Rows
+from pcaflow.store.memory import Rows
 from pcaflow.store.tables import unused_name
 
 # The ledger lists this many rows of a kind. rows.parquet lists all.
@@ -38,7 +39,7 @@ class Selection(NamedTuple):
 class Account:
     """What became of one file's rows."""
 
-    incomplete: list[dict[str, Any]] = field(default_factory=list)
+    incomplete: list[IncompleteRow] = field(default_factory=list)
     weight: float = 0.0
     weight_squares: float = 0.0
     filled_rows: int = 0
@@ -49,6 +50,11 @@ class Account:
     not_in_sheet: list[str] = field(default_factory=list)
     not_in_sheet_count: int = 0
     in_sheet: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Account":
+        incomplete = [IncompleteRow(*row) for row in record["incomplete"]]
+        return cls(**{**record, "incomplete": incomplete})
 
 
 def merged_groups(a: dict[str, int] | None, b: dict[str, int] | None) -> dict[str, int] | None:
@@ -89,7 +95,7 @@ class Selector:
         for numbers, side in blocks:
             lines = side.get_column("line")
             id_cells = None if self._survey.id is None else self._text(side, self._survey.id)
-            ids = row_names(id_cells, lines, self._before, self._parsed.place).alias("id")
+            ids = row_names(id_cells, lines, self._before, self._parsed.source.place).alias("id")
             rows = pl.DataFrame([ids, lines]).with_columns(
                 role=pl.when(pl.col("id").is_in(list(self._settings.supplementary_rows)))
                 .then(pl.lit("supplementary"))
@@ -111,10 +117,9 @@ class Selector:
 
     def _text(self, side: pl.DataFrame, name: str) -> pl.Series:
         # A label that is empty in this file was parsed as a numeric column.
-        absent = (
-            pl.Series([None] * len(side), dtype=pl.String) if self._key[name] not in side else None
-        )
-        return side.get_column(self._key[name]).cast(pl.String) if absent is None else absent
+        if self._key[name] not in side:
+            return pl.Series([None] * len(side), dtype=pl.String)
+        return side.get_column(self._key[name]).cast(pl.String)
 
     def _with_gaps(self, rows: pl.DataFrame, gaps: Mask, kept: Mask) -> pl.DataFrame:
         row, column = np.nonzero(gaps)
@@ -133,7 +138,7 @@ class Selector:
         parsed, account = self._parsed, self.account
         if self._settings.gaps == "error":
             raise InputError(
-                f"{parsed.file}, {parsed.place} {rows['line'][int(row[0])]}, column "
+                f"{parsed.file}, {parsed.source.place} {rows['line'][int(row[0])]}, column "
                 f"{quoted(names[0])}: the value is missing, and `missing` is `error`. Fill it in, "
                 "or set `missing` to drop, mean or impute."
             )
@@ -141,9 +146,7 @@ class Selector:
         account.filled_cells += int(kept[row].sum())
         for index in np.flatnonzero(incomplete)[: LISTED - len(account.incomplete)].tolist():
             entry = rows.row(index, named=True)
-            account.incomplete.append(
-                {"row": self._before + index + 1, "file": parsed.file, **entry}
-            )
+            account.incomplete.append(IncompleteRow(self._before + index + 1, parsed.file, **entry))
         return rows
 
     def _label_table(self, ids: pl.Series, side: pl.DataFrame) -> pl.DataFrame:
@@ -174,12 +177,12 @@ class Selector:
         supplementary = ids.is_in(list(settings.supplementary_rows)).to_numpy()
         self.account.supplementary += ids.filter(supplementary).to_list()
         weights = np.ones(len(ids))
-        for name in self._survey.named(Role.WEIGHT) if settings.weights else ():
+        for name in self._survey.named(Role.WEIGHT):
             weights = side.get_column(self._key[name]).to_numpy()
             if len(wrong := np.flatnonzero(~(weights > 0) & ~supplementary)):
                 value = weights[wrong[0]]
                 raise InputError(
-                    f"{parsed.file}, {parsed.place} {side['line'][int(wrong[0])]}, column "
+                    f"{parsed.file}, {parsed.source.place} {side['line'][int(wrong[0])]}, column "
                     f"{quoted(name)}: the weight is "
                     f"{'missing' if np.isnan(value) else f'{value:g}'}, "
                     "and it must be above 0. Correct it, or list the row under "

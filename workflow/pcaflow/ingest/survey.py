@@ -1,6 +1,6 @@
 """Settle every column's role from the counts of all files, or say what stops the analysis."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate
@@ -11,14 +11,9 @@ import numpy as np
 from pcaflow.errors import InputError, listed, quoted
 from pcaflow.ingest import kinds, notices, refusals
 from pcaflow.ingest.parse import Parsed
-from pcaflow.ingest.roles import (
-    BY_TEXT,
-    NUMBERS,
-    Column,
-    Role,
-    id_candidates,
-)
+from pcaflow.ingest.roles import NUMBERS, Column, id_candidates
 from pcaflow.ingest.spread import Spread
+from pcaflow.ledger import ColumnEntry, Notice, Reason, Role
 from pcaflow.settings import Settings
 
 # Parses one file again, given its number, the text columns, and the id (one name or none).
@@ -29,18 +24,27 @@ Reparse = Callable[[int, list[str], list[str] | None], Parsed]
 class Survey:
     """What the whole table has decided. Each file is then selected from on its own."""
 
-    columns: list[dict[str, Any]]  # the ledger's entries
+    columns: list[ColumnEntry]
     id: str | None
     checked: list[str]  # a gap in one of these makes a row incomplete
     as_text: list[str]
     rows_before: list[int]  # each file's, and last the total
     usable_rows: int
     active_rows: int
-    notices: list[dict[str, Any]]
+    notices: list[Notice]
     some_ids: list[str]  # by which a sample sheet's key is found
 
     def named(self, *roles: Role) -> list[str]:
-        return [column["name"] for column in self.columns if column["role"] in roles]
+        return [column.name for column in self.columns if column.role in roles]
+
+    def as_record(self) -> dict[str, Any]:
+        return vars(self) | {"columns": [column.as_record() for column in self.columns]}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Survey":
+        columns = [ColumnEntry.from_record(column) for column in record["columns"]]
+        found = [Notice(*notice) for notice in record["notices"]]
+        return cls(**{**record, "columns": columns, "notices": found})
 
 
 def _whole_spread(shards: Sequence[Parsed], names: list[str], fill: bool) -> Spread:
@@ -51,18 +55,11 @@ def _whole_spread(shards: Sequence[Parsed], names: list[str], fill: bool) -> Spr
     return reduce(lambda total, part: total.merged(part, fill), map(of, shards))
 
 
-def _entry(position: int, column: Column) -> dict[str, Any]:
-    entry = {
-        "name": column.name,
-        "position": position,
-        "role": column.role,
-        "reason": column.reason,
-    }
-    if column.role in NUMBERS:
-        entry["decimal"] = column.style.decimal
-        if column.style.unit:
-            entry["unit"] = column.style.unit
-    return entry
+def _entry(position: int, column: Column) -> ColumnEntry:
+    name, role, reason, style = column
+    if role in NUMBERS:
+        return ColumnEntry(name, position, role, reason, style.decimal, style.unit or None)
+    return ColumnEntry(name, position, role, reason)
 
 
 def _with_role(columns: dict[str, Column], *roles: Role) -> list[str]:
@@ -80,10 +77,10 @@ def _choose_id(
     names_rows: Callable[[str], bool],
 ) -> str | None:
     for name, role, reason, _ in id_candidates(list(columns.values()), settings):
-        if reason == BY_TEXT and names_rows(name):
-            _assign(columns, name, Role.ID, "the first text column whose values all differ")
+        if reason == Reason.TEXT and names_rows(name):
+            _assign(columns, name, Role.ID, Reason.ALL_DIFFERENT)
             return name
-        if reason != BY_TEXT and (role == Role.ID or any(shard.id == name for shard in shards)):
+        if reason != Reason.TEXT and (role == Role.ID or any(shard.id == name for shard in shards)):
             _assign(columns, name, Role.ID, reason)
             return name
     return None
@@ -98,13 +95,14 @@ def survey(
 ) -> Survey:
     """`names_rows` tells whether a text column's values differ. `shards` is updated in place."""
     file = shards[0].file + (f" and {len(shards) - 1:,} more" if len(shards) > 1 else "")
-    if others := shards[0].facts.get("other_sheets"):
+    if others := shards[0].source.other_sheets:
         file += (
-            f" (its sheet {quoted(shards[0].facts['sheet'])}; `sheet` can choose {listed(others)})"
+            f" (its sheet {quoted(shards[0].source.sheet)}; `sheet` can choose {listed(others)})"
         )
     refusals.check_same_columns(shards)
     rows_before = [0, *accumulate(shard.rows for shard in shards)]
-    if not (rows := rows_before[-1]):
+    rows = rows_before[-1]
+    if not rows:
         raise InputError(f"{file} has no rows of data, only a header. Check the file.")
 
     as_text = kinds.text_columns(shards)
@@ -113,9 +111,9 @@ def survey(
             shards[index] = reparse(index, as_text, None)
     columns = {column.name: column for column in shards[0].columns if column.role != Role.EXCLUDED}
     for name in as_text:
-        _assign(columns, name, Role.LABEL, BY_TEXT)
+        _assign(columns, name, Role.LABEL, Reason.TEXT)
     for name in kinds.empty_columns(shards, _with_role(columns, Role.ACTIVE, Role.COVARIATE)):
-        _assign(columns, name, Role.EMPTY, "has no values")
+        _assign(columns, name, Role.EMPTY, Reason.NO_VALUES)
 
     id_name = _choose_id(columns, shards, settings, names_rows)
     if settings.supplementary_rows and any(shard.id != id_name for shard in shards):
@@ -130,8 +128,9 @@ def survey(
     if settings.gaps != "error" or spread.usable == rows:
         refusals.check_rows(file, rows, spread, checked, settings)
         # After a transform, prepare looks for constant columns instead.
-        for j in np.flatnonzero((spread.low == spread.high) & (not settings.transformed)):
-            _assign(columns, checked[j], Role.CONSTANT, f"always {spread.low[j]:.15g}")
+        if not settings.transformed:
+            for j in np.flatnonzero(spread.low == spread.high):
+                _assign(columns, checked[j], Role.CONSTANT, f"always {spread.low[j]:.15g}")
         refusals.check_columns(file, columns)
 
     active = [j for j, name in enumerate(checked) if columns[name].role == Role.ACTIVE]
@@ -139,7 +138,7 @@ def survey(
         [columns[checked[j]] for j in active], spread.take(active), rows, settings
     )
     if mixed := kinds.partly_numeric(shards, [name for name in as_text if name != id_name]):
-        found.append({"kind": "mixed", "names": mixed})
+        found.append(Notice("mixed", names=mixed))
     entries = [
         _entry(j, column if column.role == Role.EXCLUDED else columns[column.name])
         for j, column in enumerate(shards[0].columns, 1)

@@ -1,13 +1,14 @@
 """`variables_in: rows`: read a gene-by-sample table as it stands, then turn it."""
 
 import re
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from pcaflow import limits
-from pcaflow.ingest.roles import Role, id_candidates, plan_columns
+from pcaflow import capacity
+from pcaflow.ingest.roles import id_candidates, plan_columns
+from pcaflow.ledger import InputFile, Role
 from pcaflow.reading.delimited import Delimited
 from pcaflow.reading.names import Matcher, is_heading
 from pcaflow.reading.table import Reading, Table, stray_cell
@@ -56,7 +57,7 @@ class Transposed(Arrays):
             j: c.style for j, c in enumerate(columns) if c.role == Role.ACTIVE and j != names_at
         }
         cells = table.estimated_rows() * len(samples)
-        limits.check_memory(
+        capacity.check_memory(
             f"Turning {table.file}", 8 * cells * _COPIES_IN_MEMORY, "Keep fewer rows."
         )
 
@@ -74,7 +75,7 @@ class Transposed(Arrays):
                     "`exclude` the column if it is not a sample",
                 )
         self.variable_lines = np.concatenate([block.lines for block in blocks])
-        limits.check_columns(f"{table.file}, turned,", len(self.variable_lines))
+        capacity.check_columns(f"{table.file}, turned,", len(self.variable_lines))
         given = [name for block in blocks for name in block.texts[0]] if reading.texts else []
         names = [
             name or f"V{i + 1}" for i, name in enumerate(given or [""] * len(self.variable_lines))
@@ -98,20 +99,22 @@ class Transposed(Arrays):
         self._lines = np.array(list(samples), dtype=np.intp) + 1
         self.skipped = [line for line in table.skipped if line.reason != "units"]
         self.blank_lines = table.blank_lines
-        self._facts = table.facts() | {
-            "variables_in": "rows",
-            "names_column": None if names_at is None else table.names[names_at],
-            "annotation_columns": [
+        self._described = replace(
+            table.described(),
+            place=self.place,
+            variables_in="rows",
+            names_column=None if names_at is None else table.names[names_at],
+            annotation_columns=[
                 c.name for j, c in enumerate(columns) if j not in samples and j != names_at
             ],
-        }
+        )
         # A name in `exclude` may be a column of the file, a variable, or both.
         variables = Matcher(self.names, table.file)
         kept = (name for name in settings.exclude if name not in excluded or variables.find(name))
         self.exclude = (*kept, *filter(_COUNTERS.fullmatch, names))
 
-    def facts(self) -> dict[str, Any]:
-        return self._facts
+    def described(self) -> InputFile:
+        return self._described
 
     def where_named(self, column: int) -> str:
         index = column - len(self._texts)

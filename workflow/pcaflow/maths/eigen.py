@@ -29,16 +29,21 @@ class Eigenpairs:
         return np.asarray(100 * (running / running[-1]))
 
     def take(self, axes: Indices | range) -> "Eigenpairs":
-        """Some axes, counted from 0. One past the last is empty, so that a line has a plane."""
+        """Some axes, counted from 0.
+
+        An axis past the last is all zeros, because a table with one axis is still drawn on two.
+        """
         axes = np.asarray(axes, dtype=np.intp)
         exists = axes < len(self.values)
         axes = np.where(exists, axes, 0)
-        return Eigenpairs(self.values[axes] * exists, self.vectors[:, axes] * exists)
+        values = np.where(exists, self.values[axes], 0.0)
+        return Eigenpairs(values, np.where(exists, self.vectors[:, axes], 0.0))
 
     def scores(self, rows: Matrix) -> Matrix:
         """rows·V, and exactly 0 on an axis that has no variance."""
         # The transposed product comes out column by column, as it is stored.
-        return np.asarray(((self.vectors * (self.values > 0)).T @ rows.T).T)
+        vectors = np.where(self.values > 0, self.vectors, 0.0)
+        return np.asarray((vectors.T @ rows.T).T)
 
     def loadings(self) -> Matrix:
         """V·√λ."""

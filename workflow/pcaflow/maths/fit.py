@@ -1,6 +1,6 @@
-"""A fit in memory: making it, and taking rows to scores and back."""
+"""A fitted PCA, and fitting one without storing its steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,71 +8,133 @@ import numpy as np
 from pcaflow.arrays import Matrix, Vector, Weights
 from pcaflow.maths import eigen, method
 from pcaflow.maths.eigen import Eigenpairs
-from pcaflow.maths.preparation import Preparation
-from pcaflow.maths.transforms import OutsideDomain
 
+# A block of so many cells stays in the processor's cache between two passes over it.
 _CACHED_CELLS = 2**16
+# In rows that are roughly centred, a variance this small beside the mean square is rounding noise.
+_CONSTANT = 1e-12
 
 
 @dataclass(frozen=True)
 class Fit:
-    preparation: Preparation | None
+    """All that is needed to take rows to their scores and back."""
+
+    n: int
+    ddof: int
+    scale: bool | str
     means: Vector
-    divisors: Vector
-    pairs: Eigenpairs
-    score_unit: float  # 1/√d for Z·V, and 1 for Y·V
+    deviations: Vector
+    divisors: Vector  # what each centred column is divided by
+    pairs: Eigenpairs  # every eigenvalue, with all the eigenvectors or only the first ones
+
+    @property
+    def d(self) -> int:
+        return self.n - self.ddof
+
+    @property
+    def p(self) -> int:
+        return len(self.means)
+
+    @property
+    def spreads(self) -> Vector:
+        """√Rjj: each variable's deviation after scaling."""
+        return self.deviations / self.divisors
 
     def standardized(self, x: Matrix) -> Matrix:
-        """Y of new rows. A row with a gap is all NaN: it is not filled."""
-        complete = ~np.isnan(x.sum(axis=1))
-        rows = x if complete.all() else x[complete]
-        try:
-            y = method.center(self.preparation(rows) if self.preparation else rows, self.means)
-        except OutsideDomain as fault:
-            fault.row = int(np.flatnonzero(complete)[fault.row])
-            raise
-        method.standardize(y, self.divisors, out=y)
-        if complete.all():
-            return y
-        padded = np.full((len(x), y.shape[1]), np.nan)
-        padded[complete] = y
-        return padded
-
-    def scores(self, y: Matrix, k: int) -> Matrix:
-        scores = self.pairs.take(range(k)).scores(y)
-        return np.multiply(scores, self.score_unit, out=scores)
+        centered = method.center(x, self.means)
+        return method.standardize(centered, self.divisors, out=centered)
 
     def rebuilt(self, scores: Matrix) -> Matrix:
-        """The analysed table, as far as these first axes tell it."""
+        """The analysed table, as far as the first axes' scores Y·V tell it."""
         vectors = self.pairs.vectors[:, : scores.shape[1]]
-        rows = scores @ (vectors.T * (self.divisors / self.score_unit))
+        rows = scores @ (vectors.T * self.divisors)
         return np.asarray(np.add(rows, self.means, out=rows))
 
 
-def whole_fit(
-    x: Matrix, weights: Weights, names: Sequence[str], scale: bool | str, ddof: int
-) -> tuple[Matrix, int, Vector, Vector, Eigenpairs]:
-    """The method on one array. Gives Y, n, the means, the deviations and the eigenpairs."""
-    y, size = (
-        np.empty_like(x),
-        max(_CACHED_CELLS // x.shape[1], 64 if x.flags.c_contiguous else 4096),
-    )
+def _divisors(
+    deviations: Vector, means: Vector, scale: bool | str, earlier_divisors: Vector | None
+) -> Vector:
+    if earlier_divisors is None:
+        return method.divisors(deviations, scale)
+    # A resample can leave a column constant. It is then divided by 1, and adds nothing.
+    varies = deviations**2 > _CONSTANT * (deviations**2 + means**2)
+    # Pareto scaling depends on the unit, so it must see the deviations in the table's own.
+    in_own_units = np.where(varies, deviations, 1.0) * earlier_divisors
+    return method.divisors(in_own_units, scale) / earlier_divisors
 
-    def blocks() -> Iterator[tuple[Matrix, Matrix, Weights]]:
-        # Each block is summed while it is still in the processor's cache.
-        for rows in (slice(start, start + size) for start in range(0, len(x), size)):
-            yield x[rows], y[rows], None if weights is None else weights[rows]
 
-    values = method.summed(method.sum_values, ((part, w) for part, _, w in blocks()))
-    n, means = values.rows, method.means(values)
-    centered = ((method.center(part, means, out), w) for part, out, w in blocks())
-    deviations = method.deviations(method.summed(method.sum_squares, centered), ddof)
-    divisors = method.divisors(deviations, scale)
-    eigen.check_range(deviations / divisors, names)
+def fit_rows(
+    x: Matrix,
+    weights: Weights,
+    scale: bool | str,
+    ddof: int = 0,
+    *,
+    axes: int | None = None,
+    names: Sequence[str] | None = None,
+    earlier_divisors: Vector | None = None,
+) -> tuple[Fit, Matrix]:
+    """The method, on rows in memory. Gives the fit, and the active rows of Y times √(n·w).
+
+    With `names`, a variable whose square is out of range is refused. `earlier_divisors` is for a
+    refit: it holds what the columns of `x` have been divided by already.
+    """
+    x, weights = method.active(x, weights)
+    n, p = x.shape
+    size = max(_CACHED_CELLS // p, 64 if x.flags.c_contiguous else 4096)
+    blocks = [slice(start, start + size) for start in range(0, n, size)]
+    values = ((x[rows], None if weights is None else weights[rows]) for rows in blocks)
+    means = method.means(method.summed(method.sum_values, values))
+
+    y = np.empty_like(x)
+    roots = None if weights is None else np.sqrt(weights / weights.mean())[:, None]
+
+    def centered(rows: slice) -> Matrix:
+        block = method.center(x[rows], means, out=y[rows])
+        return block if roots is None else np.multiply(block, roots[rows], out=block)
+
+    squares = method.summed(method.sum_squares, ((centered(rows), None) for rows in blocks))
+    deviations = method.deviations(squares, ddof)
+    divisors = _divisors(deviations, means, scale, earlier_divisors)
+    if names is not None:
+        eigen.check_range(deviations / divisors, names)
     method.standardize(y, divisors, out=y)
-    # Z = Y/√d is never formed: dividing R, or the eigenvalues, by d is the same.
-    if x.shape[1] > n:
-        pairs = eigen.from_rows(method.weighted_rows([(y, weights)]))
-        return y, n, means, deviations, Eigenpairs(pairs.values / (n - ddof), pairs.vectors)
-    r = method.correlation(method.sum_products(y, weights)) / (n - ddof)
-    return y, n, means, deviations, eigen.from_correlation(r, n)
+
+    # Z = Y/√d is never formed: dividing the eigenvalues by d is the same.
+    if n < 2:  # a resample that drew the same row every time has no axis
+        pairs = Eigenpairs(np.zeros(1), np.zeros((p, 1)))
+    elif p > n:
+        pairs = eigen.from_rows(y, axes)
+    else:
+        pairs = eigen.from_correlation(method.sum_products(y, None).total, n)
+    pairs = Eigenpairs(pairs.values / (n - ddof), pairs.vectors[:, :axes])
+    return Fit(n, ddof, scale, means, deviations, divisors, pairs), y
+
+
+def refit(
+    blocks: Iterable[tuple[Matrix, Weights]],
+    n: int,
+    scale: bool | str,
+    axes: int,
+    earlier_divisors: Vector,
+) -> Fit:
+    """Fit n rows that are roughly centred already, for methods that do so many times.
+
+    A tall table may not fit in memory, so it takes one pass and the means are subtracted after
+    the products. That loses no digits only because the means are small.
+    """
+    p = len(earlier_divisors)
+    if p > n:
+        x, weights = method.active_rows(blocks)
+        return fit_rows(x, weights, scale, axes=axes, earlier_divisors=earlier_divisors)[0]
+    products = method.Sums(0, 0.0, np.zeros((p, p)))
+    totals = np.zeros(p)
+    for block, weights in blocks:
+        products += method.sum_products(block, weights)
+        totals += (np.ones(len(block)) if weights is None else weights) @ block
+    means = totals / products.weight
+    covariance = products.total / products.weight - np.outer(means, means)
+    deviations = np.sqrt(np.maximum(np.diag(covariance), 0))
+    divisors = _divisors(deviations, means, scale, earlier_divisors)
+    pairs = eigen.from_correlation(covariance / np.outer(divisors, divisors), n)
+    pairs = Eigenpairs(pairs.values, pairs.vectors[:, :axes])
+    return Fit(products.rows, 0, scale, means, deviations, divisors, pairs)

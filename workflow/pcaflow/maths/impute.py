@@ -7,7 +7,7 @@ import numpy as np
 from pcaflow.arrays import Blocks, Matrix, Vector
 from pcaflow.errors import InputError
 from pcaflow.maths import method
-from pcaflow.maths.refit import refit
+from pcaflow.maths.fit import refit
 
 _CONVERGED = 1e-10
 _MOST_ROUNDS = 5000
@@ -52,7 +52,7 @@ class Filler:
 
 def _improved(model: Filler, blocks: Blocks, n: int, k: int, scale: bool | str) -> Filler:
     p = len(model.means)
-    fit = refit(((model(x), weights) for x, weights in blocks()), p > n, scale, k)
+    fit = refit(((model(x), weights) for x, weights in blocks()), n, scale, k, np.ones(p))
     values = fit.pairs.values
     freedom = (n - 1 - k) * (p - k)
     noise = min(n * p / min(p, n - 1) * values[k:].sum() / freedom, values[k])

@@ -115,14 +115,20 @@ def correlation(products: Sums) -> Matrix:
     return np.asarray(products.total * (products.rows / products.weight))
 
 
+def active_rows(blocks: Iterable[tuple[Matrix, Weights]]) -> tuple[Matrix, Weights]:
+    """All the active rows in one matrix, with their weights."""
+    parts = [active(block, weights) for block, weights in blocks]
+    if len(parts) == 1:
+        return parts[0]
+    rows = np.concatenate([block for block, _ in parts])
+    weights = [weights for _, weights in parts if weights is not None]
+    return rows, np.concatenate(weights) if weights else None
+
+
 def weighted_rows(blocks: Iterable[tuple[Matrix, Weights]]) -> Matrix:
     """All active rows times √(n·w), so that R is the result's plain product with itself."""
-    parts = [active(block, weights) for block, weights in blocks]
-    rows = parts[0][0] if len(parts) == 1 else np.concatenate([block for block, _ in parts])
-    if parts[0][1] is None:
-        return rows
-    weights = np.concatenate([weights for _, weights in parts if weights is not None])
-    return rooted(rows, weights / weights.mean())
+    rows, weights = active_rows(blocks)
+    return rows if weights is None else rooted(rows, weights / weights.mean())
 
 
 def score_unit(d: int, scores_from: str) -> float:

@@ -6,14 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from pcaflow.arrays import Blocks, Indices, Matrix, Vector, Weights
+from pcaflow.arrays import Blocks, Indices, Matrix, Weights
 from pcaflow.errors import InputError
 from pcaflow.maths import eigen, method, retention
 from pcaflow.maths.impute import Filler, fit_filler
+from pcaflow.maths.moments import Moments
 from pcaflow.maths.transforms import OutsideDomain, Transform, fit_median_ratio
 
 # The table is held in memory while it is imputed, up to this many cells.
 _HELD_CELLS = 25_000_000
+# Structure before imputation is judged on the first so many variables, as R would be huge.
+_TESTED_VARIABLES = 500
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,19 @@ class Preparation:
         if self.filler is None:
             return _columns(x, self.kept)
         return _columns(self.filler(_columns(x, self.varying)), self.top)
+
+    def of_new_rows(self, x: Matrix) -> Matrix:
+        """A new row with a gap is not filled: all of it becomes NaN."""
+        complete = ~np.isnan(x.sum(axis=1))
+        if complete.all():
+            return self(x)
+        prepared = np.full((len(x), len(self.kept)), np.nan)
+        try:
+            prepared[complete] = self(x[complete])
+        except OutsideDomain as fault:
+            fault.row = int(np.flatnonzero(complete)[fault.row])
+            raise
+        return prepared
 
     def as_record(self) -> dict[str, Any]:
         filler = self.filler and {key: value.tolist() for key, value in vars(self.filler).items()}
@@ -73,41 +89,32 @@ def _through(blocks: Blocks, transforms: Sequence[Transform]) -> Iterator[tuple[
 
 
 class _KnownValues:
-    """Each column's range, mean and squares about it, over the cells that are not gaps."""
+    """Each column's range and moments, over the active cells that are not gaps."""
 
     def __init__(self, blocks: Iterator[tuple[Matrix, Weights]]) -> None:
-        self.rows, self.has_gaps = 0, False
+        self.has_gaps = False
         self.low = self.high = np.full(1, np.nan)
-        self.weight = self.means = self.squares = np.zeros(1)
+        self.moments = Moments(0, np.zeros(1), np.zeros(1), np.zeros(1))
         for block, weights in blocks:
             self.has_gaps |= bool(np.isnan(block).any())
-            block, weights = method.active(block, weights)
-            if len(block):
-                self._add(block, np.ones(len(block)) if weights is None else weights)
-
-    def _add(self, x: Matrix, weights: Vector) -> None:
-        self.rows += len(x)
-        self.low = np.fmin(self.low, np.fmin.reduce(x))
-        self.high = np.fmax(self.high, np.fmax.reduce(x))
-        known = ~np.isnan(x)
-        weight = weights @ known if self.has_gaps else np.full(x.shape[1], weights.sum())
-        work = np.where(known, x, 0.0)
-        means = weights @ work / np.where(weight > 0, weight, 1)
-        np.subtract(work, means, out=work, where=known)
-        squares = weights @ np.square(work, out=work)
-        # Chan's update merges two groups' squares without forming Σ x².
-        share = weight / np.where(self.weight + weight > 0, self.weight + weight, 1)
-        step = means - self.means
-        self.squares = self.squares + squares + step**2 * self.weight * share
-        self.means, self.weight = self.means + step * share, self.weight + weight
+            x, weights = method.active(block, weights)
+            if len(x):
+                self.low = np.fmin(self.low, np.fmin.reduce(x))
+                self.high = np.fmax(self.high, np.fmax.reduce(x))
+                self.moments += Moments.of_each_column(
+                    x, np.ones(len(x)) if weights is None else weights
+                )
 
 
 def _has_structure_unfilled(centered: Iterable[tuple[Matrix, Weights]]) -> bool:
     """With each gap at its column's mean, which adds no correlation."""
-    corners = ((np.nan_to_num(method.active(x, w)[0][:, :500]), None) for x, w in centered)
+    corners = (
+        (np.nan_to_num(method.active(x, w)[0][:, :_TESTED_VARIABLES]), None) for x, w in centered
+    )
     products = method.summed(method.sum_products, corners)
     sizes = np.sqrt(np.diag(products.total))
-    pairs = eigen.from_correlation(r := products.total / sizes / sizes[:, None], products.rows)
+    r = products.total / sizes / sizes[:, None]
+    pairs = eigen.from_correlation(r, products.rows)
     return retention.has_structure(r, pairs.loadings()[:, 0], products.rows)
 
 
@@ -132,23 +139,24 @@ def fit_preparation(
     varying = np.flatnonzero(known.low < known.high)
     if not len(varying):
         raise InputError("Every column is constant after `transform`. Change that setting.")
-    means, squares = known.means[varying], known.squares[varying]
+    means, squares = known.moments.means[varying], known.moments.products[varying]
 
-    filler, structure = Filler.of_means(means) if known.has_gaps else None, True
+    filler = Filler.of_means(means) if known.has_gaps else None
+    structure = True
     if known.has_gaps and imputed_from:
 
         def streamed() -> Iterator[tuple[Matrix, Weights]]:
             return ((_columns(x, varying) - means, w) for x, w in _through(blocks, transforms))
 
-        held = list(streamed()) if known.rows * len(varying) <= _HELD_CELLS else None
-        spreads = np.sqrt(squares / known.weight[varying])
+        held = list(streamed()) if known.moments.rows * len(varying) <= _HELD_CELLS else None
+        spreads = np.sqrt(squares / known.moments.weight[varying])
         structure = _has_structure_unfilled(held or streamed())
         filler = fit_filler(
-            lambda: held or streamed(), means, spreads, known.rows, imputed_from, scale
+            lambda: held or streamed(), means, spreads, known.moments.rows, imputed_from, scale
         )
         if top_variables is not None:
             filled = Preparation(tuple(transforms), varying, filler, np.arange(len(varying)))
-            squares = _KnownValues((filled(x), weights) for x, weights in blocks()).squares
+            squares = _KnownValues((filled(x), weights) for x, weights in blocks()).moments.products
 
     top = np.sort(np.argsort(-squares, kind="stable")[:top_variables])
     return Preparation(tuple(transforms), varying, filler, top, structure)

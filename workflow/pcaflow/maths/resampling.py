@@ -1,17 +1,17 @@
 """Refit the standardized table many times: bootstrap, parallel analysis, cross-validation.
 
-Each repeat draws from a stream of its own, so results do not depend on the number of cores.
+`blocks` is always the Y of `fit`. Each repeat draws from a stream of its own, so results do
+not depend on the number of cores.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from pcaflow.arrays import Blocks, Mask, Matrix, Vector, Weights
 from pcaflow.maths import method
 from pcaflow.maths.eigen import Eigenpairs
-from pcaflow.maths.refit import Refit, refit
+from pcaflow.maths.fit import Fit, refit
 
 PERMUTATIONS = 100
 _PERMUTED_CELLS = 4_000_000
@@ -31,39 +31,26 @@ def in_turn(task: Callable[[int], Matrix], count: int) -> Iterable[Matrix]:
     return map(task, range(count))
 
 
-@dataclass(frozen=True)
-class Fitted:
-    """The table Y and how it was fitted."""
-
-    blocks: Blocks
-    n: int
-    ddof: int
-    scale: bool | str
-    divisors: Vector
-    spreads: Vector  # √Rjj
-    pairs: Eigenpairs
-
-    @property
-    def p(self) -> int:
-        return len(self.divisors)
-
-    def active_blocks(self) -> Iterator[tuple[Matrix, Weights]]:
-        return (method.active(y, weights) for y, weights in self.blocks())
-
-    def refit(self, blocks: Iterable[tuple[Matrix, Weights]], axes: int) -> Refit:
-        return refit(blocks, self.p > self.n, self.scale, axes, self.divisors)
-
-    @property
-    def to_fitted_variance(self) -> float:
-        """A refit divides by n. This brings its eigenvalues to the fit's divisor d."""
-        power = {True: 0.0, "pareto": 0.5, False: 1.0}[self.scale]
-        return float((self.n / (self.n - self.ddof)) ** power)
+def _active(blocks: Blocks) -> Iterator[tuple[Matrix, Weights]]:
+    return (method.active(y, weights) for y, weights in blocks())
 
 
-def _resampled(table: Fitted, random: np.random.Generator) -> Iterator[tuple[Matrix, Weights]]:
+def _refit(fit: Fit, blocks: Iterable[tuple[Matrix, Weights]], axes: int) -> Fit:
+    return refit(blocks, fit.n, fit.scale, axes, fit.divisors)
+
+
+def _to_fitted_variance(fit: Fit) -> float:
+    """A refit divides by n. This brings its eigenvalues to the fit's divisor d."""
+    power = {True: 0.0, "pareto": 0.5, False: 1.0}[fit.scale]
+    return float((fit.n / fit.d) ** power)
+
+
+def _resampled(
+    n: int, blocks: Blocks, random: np.random.Generator
+) -> Iterator[tuple[Matrix, Weights]]:
     """n draws with replacement, as weights, dealt out block by block."""
-    draws = rows_left = table.n
-    for y, weights in table.active_blocks():
+    draws = rows_left = n
+    for y, weights in _active(blocks):
         if not len(y):
             continue
         here = random.binomial(draws, len(y) / rows_left)
@@ -72,7 +59,7 @@ def _resampled(table: Fitted, random: np.random.Generator) -> Iterator[tuple[Mat
         yield y, counts if weights is None else counts * weights
 
 
-def _aligned(fit: Refit, reference: Matrix, to_fitted_variance: float) -> Matrix:
+def _aligned(fit: Fit, reference: Matrix, to_fitted_variance: float) -> Matrix:
     """A column per fitted axis: its match's overlap, its percent, then its loadings."""
     k = reference.shape[1]
     found = Eigenpairs(fit.pairs.values[: fit.pairs.vectors.shape[1]], fit.pairs.vectors)
@@ -87,23 +74,29 @@ def _aligned(fit: Refit, reference: Matrix, to_fitted_variance: float) -> Matrix
     percent = 100 * matched.values / (fit.pairs.values.sum() or 1)
     loadings = matched.loadings() * np.where(cosine < 0, -1, 1) * np.sqrt(to_fitted_variance)
     # An axis that changed places was not told from its neighbour either.
-    return np.vstack([cosine**2 * (match == np.arange(k)), percent, loadings])
+    return np.vstack([np.where(match == np.arange(k), cosine**2, 0), percent, loadings])
 
 
 def bootstrap(
-    table: Fitted, k: int, resamples: int, seed: int, confidence: float, repeat: Repeat = in_turn
+    fit: Fit,
+    blocks: Blocks,
+    k: int,
+    resamples: int,
+    seed: int,
+    confidence: float,
+    repeat: Repeat = in_turn,
 ) -> tuple[Matrix, Matrix, Mask]:
     """Lower and upper percentile limits, (1 + p, k): the percent, then each loading.
 
     The mask marks the axes that the resamples find again.
     """
-    reference = table.pairs.vectors[:, :k]
+    reference = fit.pairs.vectors[:, :k]
 
     def one(index: int) -> Matrix:
-        fit = table.refit(_resampled(table, np.random.default_rng([seed, index])), k + 2)
-        return _aligned(fit, reference, table.to_fitted_variance)
+        rows = _resampled(fit.n, blocks, np.random.default_rng([seed, index]))
+        return _aligned(_refit(fit, rows, k + 2), reference, _to_fitted_variance(fit))
 
-    draws = np.empty((resamples, 2 + table.p, k))
+    draws = np.empty((resamples, 2 + fit.p, k))
     for index, draw in enumerate(repeat(one, resamples)):
         draws[index] = draw
     stable = (draws[:, 0] < _FOUND_AGAIN).mean(axis=0) <= _MOST_LOST
@@ -112,31 +105,32 @@ def bootstrap(
     lower, upper = np.quantile(
         draws[:, 1:], [tail, 1 - tail], axis=0, method="weibull", overwrite_input=True
     )
-    return lower, upper, stable & (table.pairs.values[:k] > 0)
+    return lower, upper, stable & (fit.pairs.values[:k] > 0)
 
 
-def _row_sample(table: Fitted, size: int, seed: int) -> tuple[Matrix, Weights]:
-    chosen = np.sort(np.random.default_rng(seed).choice(table.n, size, replace=False))
+def _row_sample(n: int, blocks: Blocks, size: int, seed: int) -> tuple[Matrix, Weights]:
+    chosen = np.sort(np.random.default_rng(seed).choice(n, size, replace=False))
     rows, weights, start = [], [], 0
-    for y, w in table.active_blocks():
+    for y, w in _active(blocks):
         here = chosen[(start <= chosen) & (chosen < start + len(y))] - start
         rows.append(y[here])
-        weights += [] if w is None else [w[here]]
+        if w is not None:
+            weights.append(w[here])
         start += len(y)
     return np.asfortranarray(np.concatenate(rows)), np.concatenate(weights) if weights else None
 
 
 def parallel_thresholds(
-    table: Fitted, seed: int, confidence: float, repeat: Repeat = in_turn
+    fit: Fit, blocks: Blocks, seed: int, confidence: float, repeat: Repeat = in_turn
 ) -> Vector:
     """Each eigenvalue's quantile over tables whose columns are shuffled apart (Horn 1965).
 
     A very tall table lends a sample of m rows. Chance correlations shrink as 1/√n, so the
     sample's are multiplied by √(m/n).
     """
-    m = min(table.n, max(_PERMUTED_CELLS // table.p, 5 * table.p))
-    sample, weights = _row_sample(table, m, seed)
-    variances = table.spreads**2
+    m = min(fit.n, max(_PERMUTED_CELLS // fit.p, 5 * fit.p))
+    sample, weights = _row_sample(fit.n, blocks, m, seed)
+    variances = fit.spreads**2
 
     def rescaled(columns: Matrix) -> Matrix:
         z = method.rooted(columns.T - np.average(columns, axis=1, weights=weights), weights)
@@ -152,39 +146,39 @@ def parallel_thresholds(
     def one(index: int) -> Vector:
         random = np.random.default_rng([seed, index])
         if m >= _LONG_COLUMN:
-            columns = turns[np.arange(table.p), random.integers(m, size=table.p)]
+            columns = turns[np.arange(fit.p), random.integers(m, size=fit.p)]
         else:
             columns = random.permuted(start, axis=1)
         z = columns.T if weights is None else rescaled(columns)
-        if table.p > table.n:
+        if fit.p > fit.n:
             return np.asarray(np.linalg.eigvalsh(z @ z.T)[::-1])
-        r = z.T @ z * np.sqrt(m / table.n)
+        r = z.T @ z * np.sqrt(m / fit.n)
         np.fill_diagonal(r, variances)
         return np.linalg.eigvalsh(r)[::-1]
 
-    draws = np.array(list(repeat(one, PERMUTATIONS)))[:, : len(table.pairs.values)]
+    draws = np.array(list(repeat(one, PERMUTATIONS)))[:, : len(fit.pairs.values)]
     return np.asarray(np.quantile(draws, confidence, axis=0))
 
 
-def cross_validated_q(table: Fitted, k: int) -> Vector:
+def cross_validated_q(fit: Fit, blocks: Blocks, k: int) -> Vector:
     """Each row's Q under a fit that did not see it. Folds take every few rows in turn."""
-    large = table.n * table.p > _LARGE_TABLE_CELLS
-    folds = min(table.n, _FOLDS_OF_LARGE_TABLES if large else _FOLDS)
+    large = fit.n * fit.p > _LARGE_TABLE_CELLS
+    folds = min(fit.n, _FOLDS_OF_LARGE_TABLES if large else _FOLDS)
 
     def split(fold: int) -> Iterator[tuple[Matrix, Vector, Mask]]:
         start = 0
-        for y, weights in table.active_blocks():
+        for y, weights in _active(blocks):
             held_out = np.arange(start, start + len(y)) % folds == fold
-            yield y, (1.0 if weights is None else weights) * ~held_out, held_out
+            yield y, np.where(held_out, 0.0, 1.0 if weights is None else weights), held_out
             start += len(y)
 
     residuals = []
     for fold in range(folds):
-        fit = table.refit(((y, weights) for y, weights, _ in split(fold)), k)
-        vectors = fit.pairs.vectors
+        without = _refit(fit, ((y, weights) for y, weights, _ in split(fold)), k)
+        vectors = without.pairs.vectors
         for y, _, held_out in split(fold):
-            rows = fit.standardized(y[held_out])
+            rows = without.standardized(y[held_out])
             residuals.append(np.square(rows - rows @ vectors @ vectors.T).sum(axis=1))
     # A refit's Y is √(n/d) larger than the fit's where it was divided by a deviation.
-    to_fitted_rows = table.to_fitted_variance * (table.n - table.ddof) / table.n
+    to_fitted_rows = _to_fitted_variance(fit) * fit.d / fit.n
     return np.asarray(np.concatenate(residuals) * to_fitted_rows)

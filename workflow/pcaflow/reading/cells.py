@@ -149,7 +149,8 @@ def find_formats(
     own = np.where(points + commas == 0, "", np.where(points >= commas, ".", ","))
     marks = set(own[numeric]) - {""}
     of_file = decimal or (str(marks.pop()) if len(marks) == 1 else "")
-    dressed = (grid.matching(r"[^-+0-9eE.,]|[.,].*[.,]") & is_number).sum(axis=0)
+    # Numbers with more than digits and one mark: a unit, brackets or grouped thousands.
+    decorated = (grid.matching(r"[^-+0-9eE.,]|[.,].*[.,]") & is_number).sum(axis=0)
     filled = (grid.kinds > Kind.MISSING).sum(axis=0)
 
     formats = []
@@ -160,10 +161,10 @@ def find_formats(
         if not mark and (comma_cells or (dots and semicolons)):
             doubt = grid.column(j, grid.kinds[:, j] >= Kind.POINT_OR_THOUSANDS)[0]
         mark = mark or ("," if semicolons else ".")
-        if dressed[j]:
+        if decorated[j]:
             unit = _unit(grid.column(j, is_number[:, j]))
         grouped = comma_cells if mark == "." else dots
-        plain = bool(filled[j] and not dressed[j] and not grouped)
+        plain = bool(filled[j] and not decorated[j] and not grouped)
         formats.append(Format(bool(numeric[j]), mark, grouping, unit, bool(whole[j]), plain, doubt))
     return formats
 
@@ -188,15 +189,15 @@ def to_numbers(cells: pl.Series, style: Format, na_values: Sequence[str]) -> tup
     rest = np.flatnonzero(~np.isfinite(values) & cells.is_not_null().to_numpy())
     stray = np.zeros(len(cells), dtype=bool)
     if len(rest):
-        dressed = cells.gather(rest).str.strip_chars(PADDING)
-        values[rest] = _undressed(dressed, style)
+        unusual = cells.gather(rest).str.strip_chars(PADDING)
+        values[rest] = _decorated_numbers(unusual, style)
         failed = ~np.isfinite(values[rest])
-        stray[rest[failed]] = ~_missing_among_numbers(dressed.filter(failed), na_values)
+        stray[rest[failed]] = ~_missing_among_numbers(unusual.filter(failed), na_values)
         values[rest[failed]] = np.nan
     return values, stray
 
 
-def _undressed(cells: pl.Series, style: Format) -> Vector:
+def _decorated_numbers(cells: pl.Series, style: Format) -> Vector:
     bare, grouping = _bare(cells), style.thousands + _ALWAYS_THOUSANDS
     valid = bare.str.contains(_number(style.decimal, grouping)).to_numpy()
     digits = bare.str.replace_many([*grouping, style.decimal], [""] * len(grouping) + ["."])

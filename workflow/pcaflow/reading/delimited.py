@@ -3,17 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 
 from pcaflow.errors import InputError
+from pcaflow.ledger import InputFile, SkippedLine
 from pcaflow.reading import text
 from pcaflow.reading.cells import Format, Grid, find_formats
 from pcaflow.reading.footer import Totals, refuse_false_total, split_footer
 from pcaflow.reading.layout import find_layout, wrong_length
 from pcaflow.reading.quick import QuickReader
-from pcaflow.reading.table import Block, Reading, Skipped, Table
+from pcaflow.reading.table import Block, Reading, Table, skipped_line
 from pcaflow.reading.text import Chunk, Record
 from pcaflow.settings import Settings
 
@@ -74,13 +74,15 @@ class Delimited(Table):
         lines = (row.line for row in self.layout.sample if cell in row.cells[column])
         return f"{self.file}, line {line}" if (line := next(lines, None)) else self.file
 
-    def facts(self) -> dict[str, Any]:
-        return {
-            "kind": "text",
-            "encoding": self._settings.encoding,
-            "separator": self.layout.separator,
-            "header_line": self.layout.header_line,
-        }
+    def described(self) -> InputFile:
+        return InputFile(
+            file=self.file,
+            place=self.place,
+            kind="text",
+            encoding=self._settings.encoding,
+            separator=self.layout.separator,
+            header_line=self.layout.header_line,
+        )
 
     def blocks(self, reading: Reading) -> Iterator[Block]:
         self.skipped, self.blank_lines = list(self.layout.above), 0
@@ -108,7 +110,7 @@ class Delimited(Table):
                 totals.add(row := reading.from_records(self._checked([record]), len(self.names)))
                 block = block.followed_by(row)
             for record in last_rows:
-                self._skip(Skipped.of(record, "total", self.layout.separator))
+                self._skip(skipped_line(record, "total", self.layout.separator))
             yield block
         self.skipped.sort()
 
@@ -118,9 +120,9 @@ class Delimited(Table):
         for row in rows:
             cells = row.cells
             if text.is_blank(cells):
-                self._skip(Skipped(row.line, "blank"))
+                self._skip(SkippedLine(row.line, "blank"))
             elif cells[0].startswith("#") and len(cells) != width and not _has_number(cells[1:]):
-                self._skip(Skipped.of(row, "comment", separator))
+                self._skip(skipped_line(row, "comment", separator))
             elif "\n" in (joined := "".join(cells)) and _swallowed_a_row(joined, separator, width):
                 raise InputError(
                     f'{self.file}, line {row.line}: a quote (") opens a cell that runs on over '
@@ -132,7 +134,7 @@ class Delimited(Table):
                 raise wrong_length(self.file, row, width, separator)
         return kept
 
-    def _skip(self, skipped: Skipped) -> None:
+    def _skip(self, skipped: SkippedLine) -> None:
         self.blank_lines += skipped.reason == "blank"
         if skipped.reason != "blank" or self.blank_lines <= _BLANK_LINES_LISTED:
             self.skipped.append(skipped)

@@ -8,11 +8,12 @@ import polars as pl
 
 from pcaflow.arrays import Vector
 from pcaflow.errors import InputError, quoted
+from pcaflow.ledger import SkippedLine
 from pcaflow.reading import text
 from pcaflow.reading.cells import Kind, classify
 from pcaflow.reading.layout import Layout
 from pcaflow.reading.names import is_total
-from pcaflow.reading.table import Block, Reading, Skipped
+from pcaflow.reading.table import Block, Reading, skipped_line
 from pcaflow.reading.text import PADDING, Chunk, Record
 
 _OTHER_SUMMARY = re.compile(
@@ -23,6 +24,8 @@ _MARKED = re.compile(r"(?i)[#*!`†‡©(]|[^:]*:(\s|$)|(sources?|notes?)\b")
 # Fewer rows than this may add up to the last one by chance.
 _ROWS_ABOVE_AN_UNNAMED_TOTAL = 4
 _MOST_FOOTNOTES, _MOST_SUMMARY_ROWS = 200, 12
+# A total is rounded for show, and may have been taken before its own terms were rounded.
+_HALF_A_LAST_DIGIT, _ROUNDED_TERMS = 0.51, 0.002
 
 
 def _name(record: Record) -> str:
@@ -54,19 +57,17 @@ def _is_footnote(record: Record, layout: Layout, numeric: Sequence[int], after_g
 
 def split_footer(
     chunk: Chunk, layout: Layout, numeric: Sequence[int], file: str
-) -> tuple[Chunk, list[Record], list[Skipped]]:
+) -> tuple[Chunk, list[Record], list[SkippedLine]]:
     """Part the last chunk into its body, the last rows (which may be totals) and the notes."""
     data, end, line = chunk.data, len(chunk.data), chunk.first_line + chunk.lines
     last_rows: list[Record] = []
-    notes: list[Skipped] = []
+    notes: list[SkippedLine] = []
     nothing = PADDING.encode() + layout.separator.encode() + b'"'
     footnotes = 0
     while end and footnotes < _MOST_FOOTNOTES:
         start = text.record_start(data, end)
         line -= data.count(b"\n", start, end)
-        found = list(
-            text.records(text.decoded(data[start:end], file, line), layout.separator, line)
-        )
+        found = text.records(text.decoded(data[start:end], file, line), layout.separator, line)
         if len(found) > 1:  # two stray quotes, and no cell that spans lines
             line, record = found[-1].line, found[-1]
             start = data.rfind(b"\n", 0, end - 1) + 1
@@ -75,11 +76,11 @@ def split_footer(
         before = data[data.rfind(b"\n", 0, max(start - 1, 0)) + 1 : start]
         end = start
         if text.is_blank(record.cells):
-            notes.append(Skipped(line, "blank"))
+            notes.append(SkippedLine(line, "blank"))
         elif not last_rows and _is_footnote(
             record, layout, numeric, bool(start) and not before.strip(nothing)
         ):
-            notes.append(Skipped.of(record, "footnote", layout.separator))
+            notes.append(skipped_line(record, "footnote", layout.separator))
             footnotes += 1
         else:
             last_rows.insert(0, record)
@@ -102,11 +103,9 @@ class Totals:
         if np.isnan(sums).any():
             known = ~np.isnan(block.numbers)
             sums, counts = np.where(known, block.numbers, 0).sum(axis=0), known.sum(axis=0)
-        self.rows, self.sums, self.counts = (
-            self.rows + len(block.lines),
-            self.sums + sums,
-            self.counts + counts,
-        )
+        self.rows += len(block.lines)
+        self.sums = self.sums + sums
+        self.counts = self.counts + counts
         self._latest = [*self._latest[-1:], block.numbers]
 
     def _agreement(self, values: Vector) -> float:
@@ -114,7 +113,7 @@ class Totals:
         known = ~np.isnan(values) & (self.counts > 0)
         values, sums, counts = values[known], self.sums[known], self.counts[known]
         decimals = sum(values.round(places) != values for places in range(7))
-        slack = 0.51 * 10.0**-decimals + 0.002 * np.abs(values)
+        slack = _HALF_A_LAST_DIGIT * 10.0**-decimals + _ROUNDED_TERMS * np.abs(values)
         agree = np.minimum(np.abs(values - sums), np.abs(values - sums / counts)) <= slack
         return float(agree.mean()) if known.any() else 0.0
 
@@ -130,7 +129,10 @@ class Totals:
         return bool((np.abs(values[known]) > largest).sum() > 1)
 
     def are_summaries(self, records: list[Record], reading: Reading, layout: Layout) -> bool:
-        """Whether these last rows sum up those above. A name is not enough: Total is a firm too."""
+        """Whether these last rows sum up those above.
+
+        The name alone does not settle it, because a row of data may be called Total.
+        """
         first = records[0]
         if not _is_named_as_summary(first):
             text_cells = [first.cells[j] for j in reading.texts if j < len(first.cells)]

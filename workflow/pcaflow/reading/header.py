@@ -14,8 +14,17 @@ from pcaflow.reading.names import is_heading, is_id_like, is_total
 from pcaflow.reading.text import PADDING, Record
 
 _YEARS = (1800, 2100)
-# So many numbers in order are no accident.
-_LONG_RUN = 8
+# Censuses and surveys are at most so many years apart.
+_LONGEST_YEAR_STEP = 25
+# Any two numbers are in order. Three may be by chance, and eight are no accident.
+_SHORT_RUN, _LONG_RUN = 3, 8
+# Steps that differ by less than this share are equal but for rounding.
+_EQUAL_STEPS = 1e-6
+# With fewer rows below, a row of data would often look unlike them.
+_ROWS_TO_DIFFER_FROM = 3
+# A whole number stands out over a column in which more than this share has decimals.
+_MOSTLY_FRACTIONS = 0.7
+# Instruments write at most so many lines of details above their table.
 _MOST_DETAILS = 100
 _UNITS_WORD = re.compile(r"(?i)|units?|unités?|einheit|text|string|[(\[].*")
 
@@ -71,7 +80,9 @@ class Sample:
         """Whether words stand where most rows have numbers. R's header stands one field left."""
         short = len(self.rows[index].cells) == self.fields - 1
         words = self.kinds[index] == Kind.TEXT
-        over_numbers = max(words[self.numeric].sum(), short * words[:-1][self.numeric[1:]].sum())
+        over_numbers = words[self.numeric].sum()
+        if short:
+            over_numbers = max(over_numbers, words[:-1][self.numeric[1:]].sum())
         return bool(self.fits[index] and 2 * over_numbers >= self.width)
 
     def names_every_number(self, index: int, data: int) -> bool:
@@ -111,49 +122,56 @@ def _first_cell_heads(sample: Sample, index: int) -> bool:
     return bool(are_ids) and len(set(below)) == len(below) > 2 and sample.fields > 2
 
 
+def _are_years(values: Vector, whole: Mask) -> bool:
+    in_range = (_YEARS[0] <= values) & (values <= _YEARS[1])
+    return bool((whole & in_range).all() and (np.abs(np.diff(values)) <= _LONGEST_YEAR_STEP).all())
+
+
 def _values_head(sample: Sample, index: int) -> bool | None:
     """Whether a row's numbers are years, wavelengths, doses or positions. None if it is unclear."""
-    values, below = sample.values(slice(index, index + 1))[0], sample.values(slice(index + 1, None))
+    values = sample.values(slice(index, index + 1))[0]
     known = np.isfinite(values)
-    values, below = values[known], below[:, known]
-    if not len(values):
+    if not known.any():
         return False
+    values, below = values[known], sample.values(slice(index + 1, None))[:, known]
+    whole = sample.kinds[index, sample.numeric][known] == Kind.WHOLE
+    has_ids = not sample.numeric[0]
+
+    # A value is outside when it lies further from its column than the column is wide.
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
     outside = (values < 2 * low - high) | (values > 2 * high - low)
-    whole = sample.kinds[index, sample.numeric][known] == Kind.WHOLE
-    steps, in_order = np.diff(values), len(values) > 1 and _in_order(values[None])[0]
-    years = (whole & (_YEARS[0] <= values) & (values <= _YEARS[1])).all() and (
-        abs(steps) <= 25
-    ).all()
-    if years and (outside.all() or (in_order and len(values) > 2)):
-        return not (_in_order(below).all() and np.nanmin(below) >= _YEARS[0] and not outside.all())
-    even = in_order and len(values) > 2 and np.ptp(steps) <= 1e-6 * abs(steps[0])
-    if (
-        in_order
-        and len(values) >= _LONG_RUN
-        and (even or _in_order(below).mean() < 0.5 or outside.all())
-    ):
-        return True
-    unlike = (
-        len(below) > 2
-        and (outside | (whole & ((below > np.floor(below)).mean(axis=0) > 0.7))).all()
-    )
-    if in_order and unlike and (even or (outside.all() and not sample.numeric[0])):
-        return True
-    counts_up = (
-        in_order and values[0] in (0, 1) and (steps == 1).all() and (even or not sample.numeric[0])
-    )
-    far_out = len(below) > 3 and len(values) > 1 and outside.mean() >= 0.5 and not sample.numeric[0]
-    return None if (in_order and unlike) or counts_up or far_out else False
+    steps = np.diff(values)
+    in_order = len(values) > 1 and _in_order(values[None])[0]
+    is_a_run = in_order and len(values) >= _SHORT_RUN
+    evenly_spaced = is_a_run and np.ptp(steps) <= _EQUAL_STEPS * abs(steps[0])
+
+    if _are_years(values, whole) and (outside.all() or is_a_run):
+        all_rows_are_years = _in_order(below).all() and np.nanmin(below) >= _YEARS[0]
+        return bool(outside.all() or not all_rows_are_years)
+    if in_order and len(values) >= _LONG_RUN:
+        most_rows_are_in_order = _in_order(below).mean() >= 0.5
+        if evenly_spaced or outside.all() or not most_rows_are_in_order:
+            return True
+    unlike_the_rest = False
+    if len(below) >= _ROWS_TO_DIFFER_FROM:
+        over_fractions = (below > np.floor(below)).mean(axis=0) > _MOSTLY_FRACTIONS
+        unlike_the_rest = (outside | (whole & over_fractions)).all()
+    if in_order and unlike_the_rest:
+        return True if evenly_spaced or (outside.all() and has_ids) else None
+
+    counts_up = in_order and values[0] in (0, 1) and (steps == 1).all()
+    if counts_up and (evenly_spaced or has_ids):
+        return None
+    half_outside = len(values) > 1 and outside.mean() >= 0.5
+    return None if half_outside and has_ids and len(below) > _ROWS_TO_DIFFER_FROM else False
 
 
 def _numbers_are_names(sample: Sample, index: int, file: str, has_rival: bool) -> bool:
     """In doubt, a row of words above is the header. With none, the user must say."""
     if index == len(sample.rows) - 1:
         return False
-    if (
-        verdict := _first_cell_heads(sample, index) or _values_head(sample, index)
-    ) is None and not has_rival:
+    verdict = _first_cell_heads(sample, index) or _values_head(sample, index)
+    if verdict is None and not has_rival:
         row = sample.rows[index]
         raise InputError(
             f"{file}, line {row.line}: {quoted(', '.join(row.cells[:9]))} may be column names or "
@@ -203,9 +221,8 @@ def is_units_row(sample: Sample, index: int, any_label: bool) -> bool:
     """A row of words under the header. With a label of its own it is data, unless `any_label`."""
     if not sample.fits[index] or sample.numbers[index].any():
         return False
-    cells = np.array([cell.strip() for cell in sample.rows[index].cells + [""] * sample.fields])[
-        : sample.fields
-    ]
+    padded = sample.rows[index].cells + [""] * sample.fields
+    cells = np.array([cell.strip() for cell in padded[: sample.fields]])
     words, labels = cells[sample.numeric], cells[sample.texts[index] & ~sample.numeric]
     if not any_label and not all(map(_UNITS_WORD.fullmatch, labels)):
         return False

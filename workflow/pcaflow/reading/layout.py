@@ -4,12 +4,13 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from pcaflow import limits
+from pcaflow import capacity
 from pcaflow.errors import InputError, one_line, quoted
+from pcaflow.ledger import SkippedLine
 from pcaflow.reading import text
 from pcaflow.reading.header import Sample, find_header, is_leading_total, is_units_row
 from pcaflow.reading.separator import find_separator
-from pcaflow.reading.table import Skipped
+from pcaflow.reading.table import skipped_line
 from pcaflow.reading.text import PADDING, Record
 from pcaflow.settings import Settings
 
@@ -22,7 +23,7 @@ class Layout:
     most_fields: int
     header_line: int | None
     first_data_line: int
-    above: list[Skipped]
+    above: list[SkippedLine]
     below_header: list[Record]  # rows of text, such as units
     sample: list[Record]  # the first data rows
 
@@ -90,7 +91,7 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
     if not rows:
         below = " below the lines that `skip_rows` skips" if skip else ""
         raise InputError(f"{file} is empty{below}: it has no rows. Check the file.")
-    limits.check_columns(file, max(len(row.cells) for row in rows))
+    capacity.check_columns(file, max(len(row.cells) for row in rows))
 
     sample = Sample(rows, settings.na_values or ())
     if settings.skip_rows is not None and settings.header is not None:
@@ -108,7 +109,7 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
     while header is not None and units < len(rows) - 1 and is_units_row(sample, units, turned):
         units += 1
 
-    totals = units + (units < len(rows) and is_leading_total(sample, units))
+    totals = units + 1 if units < len(rows) and is_leading_total(sample, units) else units
     body = rows[totals:]
     heading = (
         None
@@ -116,12 +117,12 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
         else _with_subheadings(rows[header], [] if turned else rows[start:units])
     )
     names = _names(heading, body, sample.fields, file, separator)
-    above = [Skipped(n, "skip_rows", line.strip()) for n, line in enumerate(skipped_lines, 1)]
+    above = [SkippedLine(n, "skip_rows", line.strip()) for n, line in enumerate(skipped_lines, 1)]
     above += [
-        Skipped.of(row, "title", separator) for row in rows[: start if header is None else header]
+        skipped_line(row, "title", separator) for row in rows[: start if header is None else header]
     ]
-    above += [Skipped.of(row, "units", separator) for row in rows[start:units]]
-    above += [Skipped.of(row, "total", separator) for row in rows[units:totals]]
+    above += [skipped_line(row, "units", separator) for row in rows[start:units]]
+    above += [skipped_line(row, "total", separator) for row in rows[units:totals]]
     fields = max(sample.fields, len(names))
     return Layout(
         separator,

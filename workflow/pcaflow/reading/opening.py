@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from pcaflow import limits
+from pcaflow import capacity
 from pcaflow.errors import InputError
+from pcaflow.ledger import InputFile, Ledger
 from pcaflow.reading import text
 from pcaflow.reading.delimited import Delimited
 from pcaflow.reading.table import Table
@@ -21,21 +21,30 @@ _GZIP_RATIO = 3
 _CELLS_PER_BLOCK = 2**20
 
 
-class _Sheet(Delimited):
+class _Worksheet(Delimited):
     place = "row"
 
     def __init__(self, path: Path, settings: Settings) -> None:
         from pcaflow.reading.workbook import sheet_as_csv
 
-        content, self._about = sheet_as_csv(path, settings.sheet, settings.decimal)
+        content, self._sheet, self._other_sheets = sheet_as_csv(
+            path, settings.sheet, settings.decimal
+        )
 
         def pieces(size: int) -> Iterator[bytes]:
             return (content[start : start + size] for start in range(0, len(content), size))
 
         super().__init__(str(path), pieces, len(content), settings, ",")
 
-    def facts(self) -> dict[str, Any]:
-        return {**self._about, "header_line": self.layout.header_line}
+    def described(self) -> InputFile:
+        return InputFile(
+            file=self.file,
+            place=self.place,
+            kind="workbook",
+            sheet=self._sheet,
+            other_sheets=self._other_sheets,
+            header_line=self.layout.header_line,
+        )
 
 
 def _parquet(path: Path, settings: Settings) -> Table:
@@ -45,7 +54,7 @@ def _parquet(path: Path, settings: Settings) -> Table:
         head, rows = table.head(1000).collect(), table.select(pl.len()).collect().item()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise damaged from None
-    limits.check_columns(str(path), head.width)
+    capacity.check_columns(str(path), head.width)
 
     def frames() -> Iterator[pl.DataFrame]:
         size = max(_CELLS_PER_BLOCK // max(head.width, 1), 512)
@@ -63,7 +72,7 @@ def open_table(path: Path, settings: Settings) -> Table:
     if start.startswith(b"PAR1\x15"):
         return _parquet(path, settings)
     if start.startswith(_WORKBOOK):
-        return _Sheet(path, settings)
+        return _Worksheet(path, settings)
     if start.startswith(_OTHER_ARCHIVE):
         raise InputError(
             f"{path} is packed in a way that pcaflow cannot read. Unpack it, or use gzip."
@@ -76,12 +85,13 @@ def open_table(path: Path, settings: Settings) -> Table:
     return Delimited(str(path), pieces, size, settings)
 
 
-def open_further_rows(path: Path, settings: Settings, ledger: dict[str, Any]) -> Table:
+def open_further_rows(path: Path, settings: Settings, ledger: Ledger) -> Table:
     """A table of new rows. Where it lies is found anew, and a doubtful 2.500 is read as it was."""
-    own = changed(settings, skip_rows=None, sheet=None, separator=None)
-    table = open_table(path, own)
-    marks = {column["decimal"] for column in ledger["columns"] if "decimal" in column}
-    same_kind = table.facts().get("separator", "") == ledger["inputs"][0].get("separator")
+    found_anew = changed(settings, skip_rows=None, sheet=None, separator=None)
+    table = open_table(path, found_anew)
+    marks = {column.decimal for column in ledger.columns if column.decimal}
+    separator = table.described().separator
+    same_kind = separator is not None and separator == ledger.inputs[0].separator
     if same_kind and len(marks) == 1 and not any(style.thousands for style in table.formats({})):
-        return open_table(path, changed(own, decimal=marks.pop()))
+        return open_table(path, changed(found_anew, decimal=marks.pop()))
     return table

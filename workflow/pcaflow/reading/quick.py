@@ -43,7 +43,8 @@ class QuickReader:
             return None
         typed, schema = self._typed, self._schema
         if self._whole and _has_leading_zero(data, separator):
-            schema = self._schema_with(typed := typed - self._whole)
+            typed = typed - self._whole
+            schema = self._schema_with(typed)
         frame = self._parsed(data, schema, typed)
         if frame is not None and self._comma and not _all_within_text(frame, data, "."):
             frame = None

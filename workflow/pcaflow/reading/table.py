@@ -6,30 +6,23 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Indices, Matrix, Vector
 from pcaflow.errors import InputError, one_line, quoted
+from pcaflow.ledger import InputFile, SkippedLine
 from pcaflow.reading.cells import Format, Kind, classify, to_numbers
 from pcaflow.reading.text import PADDING, Record
 
 _EXAMPLES = 20
 
 
-class Skipped(NamedTuple):
-    """A line that is not a row of the table."""
-
-    line: int
-    reason: str
-    text: str = ""
-
-    @classmethod
-    def of(cls, record: Record, reason: str, separator: str) -> "Skipped":
-        shown = separator.join(record.cells[:50]).rstrip(separator + " ")
-        return cls(record.line, reason, one_line(shown, 200))
+def skipped_line(record: Record, reason: str, separator: str) -> SkippedLine:
+    shown = separator.join(record.cells[:50]).rstrip(separator + " ")
+    return SkippedLine(record.line, reason, one_line(shown, 200))
 
 
 def stray_cell(
@@ -195,7 +188,7 @@ class Table(ABC):
     place = "line"  # what the numbers in Block.lines count
 
     def __init__(self) -> None:
-        self.skipped: list[Skipped] = []  # complete once the blocks have been read
+        self.skipped: list[SkippedLine] = []  # complete once the blocks have been read
         self.blank_lines = 0
 
     @abstractmethod
@@ -207,7 +200,7 @@ class Table(ABC):
         """At least one block."""
 
     @abstractmethod
-    def facts(self) -> dict[str, Any]:
+    def described(self) -> InputFile:
         """How the file was read, for the ledger."""
 
     @abstractmethod

@@ -4,20 +4,22 @@ import codecs
 import csv
 import gzip
 import io
+import threading
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from pcaflow import limits, progress
+from pcaflow import capacity, progress
 from pcaflow.errors import InputError
 
 PADDING = " \t\r\n\0\u00a0\u202f\u200b\ufeff\x1a"
+# A quote that stays open for more lines than this is a stray one.
 _LINES_IN_A_CELL = 200
-
-csv.field_size_limit(limits.LONGEST_LINE)
+_field_limit_lock = threading.Lock()
 
 
 class Chunk(NamedTuple):
@@ -46,7 +48,8 @@ def file_pieces(path: Path, size: int) -> Iterator[bytes]:
         try:
             # Ending at a line's end spares the chunks a copy.
             while piece := stream.read(size) + stream.readline(size // 16):
-                limits.check_unpacked(str(path), total, unpacked := unpacked + len(piece))
+                unpacked += len(piece)
+                capacity.check_unpacked(str(path), total, unpacked)
                 progress.reach(raw.tell(), total)
                 yield piece
         except (EOFError, gzip.BadGzipFile, zlib.error):
@@ -82,7 +85,7 @@ def _without_lone_returns(data: bytes) -> bytes:
     if b"\r" not in data:
         return data
     codes = np.frombuffer(data, np.uint8)
-    if not ((codes[:-1] == 13) & (codes[1:] != 10)).any():
+    if not ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
         return data
     # A CR at the very end may be the first half of a CRLF.
     data = data.replace(b"\r\n", b"\n")
@@ -119,13 +122,14 @@ def chunks(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
         following = next(pieces, None)
         data = _without_lone_returns(data)
         if following is not None and (cut := _last_record_end(data)):
-            lines = count(whole := data[:cut], "\n")
+            whole = data[:cut]
+            lines = count(whole, "\n")
             yield Chunk(whole, line, lines, False)
             data, line = data[cut:], line + lines
-        if len(data) > limits.LONGEST_LINE and b"\n" not in data[: limits.LONGEST_LINE]:
+        if len(data) > capacity.LONGEST_LINE and b"\n" not in data[: capacity.LONGEST_LINE]:
             raise InputError(
                 f"{file}, line {line}: the line is longer than the limit of "
-                f"{limits.LONGEST_LINE >> 20} MiB. Check that the file is a table."
+                f"{capacity.LONGEST_LINE >> 20} MiB. Check that the file is a table."
             )
         data, held = data + held, following
     data = _without_lone_returns(data if data.endswith(b"\n") else data + b"\n")
@@ -139,15 +143,28 @@ def decoded(data: bytes, file: str, first_line: int) -> str:
         raise _undecodable(file, "UTF-8", fault, first_line) from None
 
 
-def records(text: str, separator: str, first_line: int = 1) -> Iterator[Record]:
+@contextmanager
+def _fields_of_any_length() -> Iterator[None]:
+    """The csv module's limit belongs to the whole process, so it is raised only for a moment."""
+    with _field_limit_lock:
+        previous = csv.field_size_limit(2**31 - 1)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(previous)
+
+
+def records(text: str, separator: str, first_line: int = 1) -> list[Record]:
     lines: Iterable[str] = io.StringIO(text, newline=None)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = first_line
-    for cells in reader:
-        yield Record(line, cells)
-        line = first_line + reader.line_num
+    found, line = [], first_line
+    with _fields_of_any_length():
+        for cells in reader:
+            found.append(Record(line, cells))
+            line = first_line + reader.line_num
+    return found
 
 
 def is_blank(cells: list[str]) -> bool:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Matrix
+from pcaflow.ledger import InputFile
 from pcaflow.reading.cells import Format, Grid, find_formats
 from pcaflow.reading.table import Block, Reading, Table
 from pcaflow.settings import Settings
@@ -66,10 +66,11 @@ class Frames(Table):
                     frame.replace_column(j, _as_text(frame.to_series(j)))
                 elif dtype != pl.Float64:
                     frame.replace_column(j, frame.to_series(j).cast(pl.Float64))
-            yield reading.from_frame(frame, np.arange(start, start := start + frame.height))
+            yield reading.from_frame(frame, np.arange(start, start + frame.height))
+            start += frame.height
 
-    def facts(self) -> dict[str, Any]:
-        return {"kind": "parquet"}
+    def described(self) -> InputFile:
+        return InputFile(file=self.file, place=self.place, kind="parquet")
 
     def estimated_rows(self) -> int:
         return self._rows
@@ -111,8 +112,8 @@ class Arrays(Table):
         numbers = self._numbers if whole else self._numbers.T[chosen].T
         yield reading.checked(Block(self._lines, numbers, [self._text(j) for j in reading.texts]))
 
-    def facts(self) -> dict[str, Any]:
-        return {"kind": "array"}
+    def described(self) -> InputFile:
+        return InputFile(file=self.file, place=self.place, kind="array")
 
     def estimated_rows(self) -> int:
         return len(self._numbers)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import fastexcel
 import polars as pl
 
-from pcaflow import limits, process
+from pcaflow import capacity, process
 from pcaflow.errors import InputError, nearest, quoted
 
 # Memory for each byte of a workbook's XML, while it is parsed.
@@ -33,13 +33,14 @@ def _chosen(path: Path, sheets: list[str], wanted: str | None) -> str:
 
 def sheet_as_csv(
     path: Path, wanted: str | None, decimal: str | None
-) -> tuple[bytes, dict[str, Any]]:
+) -> tuple[bytes, str, list[str]]:
+    """The content, the sheet's name and the names of the other sheets."""
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 unpacked = sum(member.file_size for member in archive.infolist())
-            limits.check_unpacked(str(path), path.stat().st_size, unpacked)
-            limits.check_memory(f"Reading {path}", _MEMORY_PER_BYTE * unpacked, "Save it as CSV.")
+            capacity.check_unpacked(str(path), path.stat().st_size, unpacked)
+            capacity.check_memory(f"Reading {path}", _MEMORY_PER_BYTE * unpacked, "Save it as CSV.")
         sheets = fastexcel.read_excel(path.read_bytes()).sheet_names
         sheet = _chosen(path, sheets, wanted)
         # fastexcel's text keeps 007 but rounds numbers to nine decimals, so both are read.
@@ -64,7 +65,7 @@ def sheet_as_csv(
     # Leading lines of bare separators keep each line's number equal to its row in the sheet.
     content = pl.DataFrame(columns).write_csv(include_header=False) if columns else ""
     others = [name for name in sheets if name != sheet]
-    return content.encode(), {"kind": "workbook", "sheet": sheet, "other_sheets": others}
+    return content.encode(), sheet, others
 
 
 def _exact(texts: pl.Series, numbers: pl.Series) -> pl.Series:

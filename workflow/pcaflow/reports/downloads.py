@@ -4,12 +4,24 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from pcaflow.arrays import Indices
+from pcaflow import files
+from pcaflow.figures.view import View
+from pcaflow.files import StoredFile
+from pcaflow.reports.explorer import rounded
+from pcaflow.results import Results
 from pcaflow.store import matrices, tables
-from pcaflow.views.explorer import rounded
-from pcaflow.views.run import Run
+from pcaflow.store.memory import frame_of
 
 _MATRIX_ROWS, _MATRIX_COLUMNS, _LONG_ROWS, _LONGEST_TEXT = 200, 60, 3000, 200
+# These have a column for each variable.
+_WIDE = (
+    files.DATA,
+    files.PREPARED,
+    files.CENTERED,
+    files.STANDARDIZED,
+    files.NORMALIZED,
+    files.CORRELATION,
+)
 
 
 class Download(NamedTuple):
@@ -27,49 +39,20 @@ def _of(frame: pl.DataFrame, whole: bool) -> Download:
     return Download(frame.columns, [cells(column) for column in frame.get_columns()], whole)
 
 
-def _start(run: Run, artifact: str) -> Download:
-    start = tables.collect(run[artifact], lambda table: table.head(_LONG_ROWS + 1))
-    return _of(start.head(_LONG_ROWS), len(start) <= _LONG_ROWS)
-
-
-def _corner(run: Run, artifact: str) -> Download:
-    names = matrices.names(run[artifact])
+def _corner(results: Results, file: StoredFile) -> Download:
+    names = matrices.names(results[file])
     shown = names[:_MATRIX_COLUMNS]
-    ids, values = matrices.corner(run[artifact], _MATRIX_ROWS + 1, range(len(shown)))
-    frame = matrices.frame_of(
-        ids,
-        values,
-        shown,
-        tables.unused_name("variable" if artifact == "correlation" else "id", shown),
-    )
+    ids, values = matrices.corner(results[file], _MATRIX_ROWS + 1, range(len(shown)))
+    first = tables.unused_name("id" if file.by_row else "variable", shown)
+    frame = frame_of(ids, values, shown, first)
     return _of(frame.head(_MATRIX_ROWS), len(ids) <= _MATRIX_ROWS and shown == names)
 
 
-def downloads(run: Run, rows: Indices) -> tuple[dict[str, Download], dict[str, str]]:
-    """The tables by artifact, and the artifact of each figure."""
-    of_figure = {
-        "2_data": run.analysed,
-        "3_centered": "centered",
-        "4_standardized": "standardized",
-        "5_normalized": "normalized",
-        "6_correlation": "correlation",
-    }
-    found = {artifact: _corner(run, artifact) for artifact in of_figure.values()}
-    found |= {
-        name: _of(run.take(name, rows), len(rows) == run.rows)
-        for name in ("plane_individuals", "outliers")
-    }
-    long = {
-        "7_correlation_circle": "plane_variables",
-        "scree": "retention",
-        "contributions": "variables",
-        "loadings": "variables",
-        "associations": "associations",
-        "groups": "ellipses",
-    }
-    found |= {artifact: _start(run, artifact) for artifact in dict.fromkeys(long.values())}
-    return found, of_figure | long | {
-        "1_projection": "plane_individuals",
-        "biplot": "plane_individuals",
-        "outliers": "outliers",
-    }
+def download(view: View, file: StoredFile) -> Download:
+    results = view.results
+    if file in _WIDE:
+        return _corner(results, file)
+    if file.by_row:
+        return _of(results.take(file, view.rows), len(view.rows) == results.rows)
+    start = results.query(file, lambda table: table.head(_LONG_ROWS + 1))
+    return _of(start.head(_LONG_ROWS), len(start) <= _LONG_ROWS)

@@ -5,11 +5,12 @@ from typing import Any
 
 import polars as pl
 
+from pcaflow import files
+from pcaflow.maths.interpretation import SIGNIFICANT
+from pcaflow.results import Results
 from pcaflow.store import tables
-from pcaflow.views.run import Run
-from pcaflow.words import Said, Words
+from pcaflow.words import Escaped, Words
 
-_SIGNIFICANT = 0.05
 # Shares of an axis's variance. Below the first a link is real at best, but not worth a sentence.
 _NOTICEABLE, _SEPARATING = 0.05, 0.25
 # A v-test this large; two groups of two cannot pass 1.73.
@@ -18,7 +19,7 @@ _ROWS_TO_OUTWEIGH = 10
 _MOST_LINKS, _MOST_OUTLIERS = 4, 5
 
 
-def _p(words: Words, p: float) -> Said:
+def _p(words: Words, p: float) -> Escaped:
     return (
         words("p_below", p=words.number(0.001, 3))
         if p < 0.001
@@ -26,11 +27,11 @@ def _p(words: Words, p: float) -> Said:
     )
 
 
-def _apart(run: Run, name: str, component: str) -> tuple[str, str] | None:
+def _apart(results: Results, name: str, component: str) -> tuple[str, str] | None:
     """The groups that stand out most on each side. A group of one is a row, not a group."""
-    sizes = next(label["groups"] for label in run.ledger["labels"] if label["name"] == name)
+    sizes = results.ledger.groups[name]
     real = [group for group, size in sizes.items() if size > 1]
-    groups = run.table("categories").filter(
+    groups = results.table(files.CATEGORIES).filter(
         pl.col("category").is_in(real), variable=name, component=component
     )
     ordered = groups.sort("v_test", "coordinate")
@@ -40,7 +41,7 @@ def _apart(run: Run, name: str, component: str) -> tuple[str, str] | None:
     return ordered["category"][0], ordered["category"][-1]
 
 
-def _link(run: Run, words: Words, link: dict[str, Any]) -> Said:
+def _link(results: Results, words: Words, link: dict[str, Any]) -> Escaped:
     common = {
         "name": words.text(link["variable"]),
         "axis": words.axis(int(link["component"][2:])),
@@ -49,51 +50,51 @@ def _link(run: Run, words: Words, link: dict[str, Any]) -> Said:
     }
     if link["kind"] == "correlation":
         return words("follows", **common)
-    if (ends := _apart(run, link["variable"], link["component"])) is None:
+    if (ends := _apart(results, link["variable"], link["component"])) is None:
         return words("small_groups", **common)
     if link["strength"] < _SEPARATING:
         return words("differs", **common)
     return words("separates", low=words.text(ends[0]), high=words.text(ends[1]), **common)
 
 
-def groups(run: Run, words: Words) -> Iterator[Said]:
+def groups(results: Results, words: Words) -> Iterator[Escaped]:
     """Each label's or covariate's clearest link: the one that explains most of the variance."""
-    table = run.associations.drop_nulls("p_adjusted")
+    table = results.associations.drop_nulls("p_adjusted")
     links = (
-        table.join(run.eigenvalues, "component", maintain_order="left")
-        .filter(pl.col("p_adjusted") < _SIGNIFICANT, pl.col("explained") >= _NOTICEABLE)
+        table.join(results.eigenvalues, "component", maintain_order="left")
+        .filter(pl.col("p_adjusted") < SIGNIFICANT, pl.col("explained") >= _NOTICEABLE)
         .sort(pl.col("explained") * pl.col("percent"), descending=True, maintain_order=True)
         .unique("variable", keep="first", maintain_order=True)
     )
     for link in links.head(_MOST_LINKS).iter_rows(named=True):
-        yield _link(run, words, link)
+        yield _link(results, words, link)
     linked = set(links["variable"])
     tested = table["variable"].unique(maintain_order=True)
     if rest := [name for name in tested if name not in linked]:
         yield words("no_association", names=words.names(rest))
 
 
-def untested(run: Run, words: Words) -> Iterator[Said]:
-    if names := tables.fact(run["associations"], "untested"):
+def untested(results: Results, words: Words) -> Iterator[Escaped]:
+    if names := results.fact(files.ASSOCIATIONS, "untested"):
         yield words("untested", names=words.names(names))
 
 
-def outlier_counts(run: Run) -> tuple[int | None, int]:
+def outlier_counts(results: Results) -> tuple[int | None, int]:
     """The outliers, None if no row could be judged, and the extreme rows."""
     sums = pl.sum("outlier", "extreme"), pl.col("outlier").count().alias("judged")
-    outliers, extremes, judged = tables.collect(run["outliers"], lambda t: t.select(sums)).row(0)
+    outliers, extremes, judged = results.query(files.OUTLIERS, lambda t: t.select(sums)).row(0)
     return outliers if judged else None, extremes
 
 
-def _worst_outliers(run: Run) -> pl.DataFrame:
+def _worst_outliers(results: Results) -> pl.DataFrame:
     t2, q = pl.col("t2") / pl.col("t2_limit"), pl.col("q") / pl.col("q_limit")
     by_q = q.fill_null(0) > t2.fill_null(0)
     # Ids may repeat, and the causes of each flagged row come in the order of the rows.
     turn = pl.when(by_q).then((q > 1).cum_sum().over("id")).otherwise((t2 > 1).cum_sum().over("id"))
     columns = {"statistic": pl.when(by_q).then(pl.lit("q")).otherwise(pl.lit("t2")), "turn": turn}
     flagged = pl.col("extreme") | pl.col("outlier")
-    worst = tables.collect(
-        run["outliers"],
+    worst = results.query(
+        files.OUTLIERS,
         lambda table: (
             table.filter("outlier")
             .sort(pl.max_horizontal(t2, q), descending=True, maintain_order=True)
@@ -101,47 +102,48 @@ def _worst_outliers(run: Run) -> pl.DataFrame:
         ),
     )
     same_ids = pl.col("id").is_in(worst["id"].to_list())
-    twins = tables.collect(run["outliers"], lambda table: table.filter(flagged, same_ids))
+    twins = results.query(files.OUTLIERS, lambda table: table.filter(flagged, same_ids))
     ranked = twins.with_columns(**columns).filter("outlier")
     return ranked.sort(pl.max_horizontal(t2, q), descending=True, maintain_order=True).head(
         _MOST_OUTLIERS
     )
 
 
-def unusual(run: Run, words: Words) -> Iterator[Said]:
-    (outliers, extremes), confidence = outlier_counts(run), run.settings.confidence
+def unusual(results: Results, words: Words) -> Iterator[Escaped]:
+    (outliers, extremes), confidence = outlier_counts(results), results.settings.confidence
     if outliers is None:
         yield words("unjudged")
     elif not outliers:
         tests = sum(
-            limit is not None for limit in run.table("limits").select("t2_limit", "q_limit").row(0)
+            limit is not None
+            for limit in results.table(files.LIMITS).select("t2_limit", "q_limit").row(0)
         )
-        expected = round(run.rows * (1 - confidence**tests))
+        expected = round(results.rows * (1 - confidence**tests))
         yield words("no_outlier", count=extremes, level=words.level(confidence), expected=expected)
     else:
-        worst, listed, rows = _worst_outliers(run), min(3, len(run.variables)), []
+        worst, listed, rows = _worst_outliers(results), min(3, len(results.variables)), []
         wanted = pl.col("id").is_in(worst["id"].to_list())
-        causes = tables.collect(run["outlier_causes"], lambda table: table.filter(wanted))
+        causes = results.query(files.OUTLIER_CAUSES, lambda table: table.filter(wanted))
         for name, statistic, turn in worst.select("id", "statistic", "turn").iter_rows():
-            own = causes.filter(id=name, statistic=statistic).slice(
+            of_row = causes.filter(id=name, statistic=statistic).slice(
                 max(turn - 1, 0) * listed, listed
             )
-            main = own.filter(pl.col("share") >= pl.col("share").max() / 2)["variable"].to_list()
-            key = "outlier_extra" if name in run.ledger["supplementary_rows"] else "outlier_row"
+            main = of_row.filter(pl.col("share") >= pl.col("share").max() / 2)["variable"].to_list()
+            key = "outlier_extra" if name in results.ledger.supplementary_rows else "outlier_row"
             rows.append(words(key, id=words.text(name), names=words.names(main)))
         yield words("outliers", count=outliers, rows=words.names(rows, _MOST_OUTLIERS, outliers))
 
 
-def one_row_axes(run: Run, words: Words) -> Iterator[Said]:
+def one_row_axes(results: Results, words: Words) -> Iterator[Escaped]:
     """In a very small table every row weighs much, and that is no news."""
-    if run.n >= _ROWS_TO_OUTWEIGH:
+    if results.n >= _ROWS_TO_OUTWEIGH:
         heavy = pl.col("contribution") > 50
-        parts = tables.collect(
-            run["individuals"], lambda t: t.select("contribution").with_row_index().filter(heavy)
+        parts = results.query(
+            files.INDIVIDUALS, lambda t: t.select("contribution").with_row_index().filter(heavy)
         )
         for index, share in parts.iter_rows():
-            row = tables.collect(run["individuals"], lambda table, at=index: table.slice(at, 1))  # type: ignore[misc]
-            if (axis := int(row["component"][0][2:])) in (1, 2, *run.settings.axes):
+            row = tables.scan(results[files.INDIVIDUALS]).slice(index, 1).collect()
+            if (axis := int(row["component"][0][2:])) in (1, 2, *results.settings.axes):
                 yield words(
                     "one_row",
                     id=row["id"][0],
@@ -150,10 +152,10 @@ def one_row_axes(run: Run, words: Words) -> Iterator[Said]:
                 )
 
 
-def stability(run: Run, words: Words) -> Iterator[Said]:
-    if "stability" not in run:
+def stability(results: Results, words: Words) -> Iterator[Escaped]:
+    if files.STABILITY not in results:
         return
-    percents = run.table("stability").filter(quantity="percent")
+    percents = results.table(files.STABILITY).filter(quantity="percent")
     intervals = [
         words(
             "interval",
@@ -165,31 +167,34 @@ def stability(run: Run, words: Words) -> Iterator[Said]:
         if lower is not None
     ]
     if intervals:
-        level = words.level(run.settings.confidence)
+        level = words.level(results.settings.confidence)
         yield words(
-            "intervals", count=run.settings.bootstrap, level=level, intervals=words.names(intervals)
+            "intervals",
+            count=results.settings.bootstrap,
+            level=level,
+            intervals=words.names(intervals),
         )
-    if unstable := tables.fact(run["stability"], "unstable_axes"):
+    if unstable := results.fact(files.STABILITY, "unstable_axes"):
         yield words("unstable", names=words.names([words.axis(axis) for axis in unstable]))
 
 
-def new_rows(run: Run, words: Words) -> Iterator[Said]:
-    if "new_rows" not in run:
+def new_rows(results: Results, words: Words) -> Iterator[Escaped]:
+    if files.NEW_ROWS not in results:
         return
     counts = pl.col("t2").count(), pl.col("extreme").sum(), pl.col("id").len()
-    projected, flagged, total = tables.collect(
-        run["new_rows"], lambda table: table.select(counts)
+    projected, flagged, total = results.query(
+        files.NEW_ROWS, lambda table: table.select(counts)
     ).row(0)
     yield words(
-        "new_rows", count=projected, flagged=flagged, level=words.level(run.settings.confidence)
+        "new_rows", count=projected, flagged=flagged, level=words.level(results.settings.confidence)
     )
-    far = tables.collect(run["new_rows"], lambda table: table.filter("outlier").select("id"))["id"]
+    far = results.query(files.NEW_ROWS, lambda table: table.filter("outlier").select("id"))["id"]
     if len(far):
         yield words(
             "new_outliers", names=words.names(far.head(_MOST_OUTLIERS).to_list(), total=len(far))
         )
     if projected < total:
-        ids = tables.collect(
-            run["new_rows"], lambda table: table.filter(pl.col("t2").is_null()).head(10)
+        ids = results.query(
+            files.NEW_ROWS, lambda table: table.filter(pl.col("t2").is_null()).head(10)
         )["id"]
         yield words("new_rows_with_gaps", names=words.names(ids.to_list(), 10, total - projected))

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pcaflow import files
 from pcaflow.arrays import Matrix
-from pcaflow.results import read_pairs, read_vector
+from pcaflow.figures.formulas import formula, step_title
+from pcaflow.files import StoredFile
+from pcaflow.results import Results
 from pcaflow.store import matrices, tables
-from pcaflow.views.run import Run
-from pcaflow.views.seven import formula, step_title
-from pcaflow.words import Said, Words
+from pcaflow.words import Words
 from pcaflow.words.columns import column_texts, statistic_text
 
 _ALL_ROWS, _FIRST_ROWS, _COLUMNS = 16, 8, 5
@@ -26,7 +27,7 @@ class Excerpt(NamedTuple):
 
 
 class Step(NamedTuple):
-    artifact: str
+    file: StoredFile
     title: str
     formula: str
     text: str
@@ -63,59 +64,48 @@ def excerpt(
     return Excerpt(["", *(words.text(name, 30) for name in columns)], rows, below, note)
 
 
-def stored_excerpt(run: Run, words: Words, artifact: str, **footer: Matrix) -> Excerpt:
-    names, height = matrices.names(run[artifact]), tables.height(run[artifact])
+def stored_excerpt(results: Results, words: Words, file: StoredFile, **footer: Matrix) -> Excerpt:
+    names, height = matrices.names(results[file]), tables.height(results[file])
     shown = names[:_COLUMNS]
     ids, values = matrices.corner(
-        run[artifact], height if height <= _ALL_ROWS else _FIRST_ROWS, range(len(shown))
+        results[file], height if height <= _ALL_ROWS else _FIRST_ROWS, range(len(shown))
     )
     return excerpt(words, ids.to_list(), shown, values, (height, len(names)), **footer)
 
 
-def _eigenpairs(run: Run, words: Words) -> Excerpt:
-    pairs, p = read_pairs(run["eigenpairs"], _COLUMNS), len(run.variables)
+def _eigenpairs(results: Results, words: Words) -> Excerpt:
+    pairs, p = results.pairs(_COLUMNS), len(results.variables)
     vectors = pairs.vectors[: p if p <= _ALL_ROWS else _FIRST_ROWS]
     axes = [Words(words.language).axis(axis + 1) for axis in range(vectors.shape[1])]
-    footer = {"p_lambda": pairs.values, "t_percent": np.asarray(run.percent)}
+    footer = {"p_lambda": pairs.values, "t_percent": np.asarray(results.percent)}
     return excerpt(
-        words, run.variables[: len(vectors)], axes, vectors, (p, len(pairs.values)), **footer
+        words, results.variables[: len(vectors)], axes, vectors, (p, len(pairs.values)), **footer
     )
 
 
-def _explanation(run: Run, artifact: str) -> str:
-    if artifact == "standardized":
-        return f"p_step_standardized_{run.settings.scale}"
-    return (
-        "p_step_weighted"
-        if artifact == "correlation" and "weights" in run
-        else f"p_step_{artifact}"
-    )
+def _explanation(results: Results, file: StoredFile) -> str:
+    if file == files.STANDARDIZED:
+        return f"p_step_standardized_{results.settings.scale}"
+    if file == files.CORRELATION and files.WEIGHTS in results:
+        return "p_step_weighted"
+    return f"p_step_{file.name}"
 
 
-def steps(run: Run, words: Words) -> Iterator[Step]:
-    means, deviations = (read_vector(run[name])[1] for name in ("means", "deviations"))
-    for artifact, title, figure, footer in (
-        (run.analysed, f"f_{run.analysed}", "2_data", {"p_mean": means}),
-        ("centered", "f_centered", "3_centered", {"p_deviation": deviations}),
-        ("standardized", "", "4_standardized", {}),
-        ("normalized", "f_normalized", "5_normalized", {}),
-        ("correlation", "p_correlation", "6_correlation", {}),
-        ("eigenpairs", "p_eigenpairs", "scree", {}),
-        ("scores", "p_scores", "1_projection", {}),
-        ("loadings", "f_loadings", "7_correlation_circle", {}),
-    ):
-        first = artifact == run.analysed
-        table = (
-            _eigenpairs(run, words)
-            if artifact == "eigenpairs"
-            else stored_excerpt(run, words, artifact, **footer)
-        )
-        written = "X" if first else formula(run, Words(words.language), artifact)
-        yield Step(
-            artifact,
-            words(title) if title else Said(step_title(run, words, artifact)),
-            written,
-            words(_explanation(run, artifact)),
-            table,
-            figure,
-        )
+def steps(results: Results, words: Words) -> Iterator[Step]:
+    def step(file: StoredFile, figure: str, table: Excerpt, title_key: str | None = None) -> Step:
+        title = words(title_key) if title_key else step_title(results, words, file)
+        written = "X" if file == results.analysed else formula(results, Words(words.language), file)
+        return Step(file, title, written, words(_explanation(results, file)), table, figure)
+
+    def start_of(file: StoredFile, **footer: Matrix) -> Excerpt:
+        return stored_excerpt(results, words, file, **footer)
+
+    means, deviations = results.by_variable(files.MEANS), results.by_variable(files.DEVIATIONS)
+    yield step(results.analysed, "2_data", start_of(results.analysed, p_mean=means))
+    yield step(files.CENTERED, "3_centered", start_of(files.CENTERED, p_deviation=deviations))
+    yield step(files.STANDARDIZED, "4_standardized", start_of(files.STANDARDIZED))
+    yield step(files.NORMALIZED, "5_normalized", start_of(files.NORMALIZED))
+    yield step(files.CORRELATION, "6_correlation", start_of(files.CORRELATION), "p_correlation")
+    yield step(files.EIGENPAIRS, "scree", _eigenpairs(results, words), "p_eigenpairs")
+    yield step(files.SCORES, "1_projection", start_of(files.SCORES), "p_scores")
+    yield step(files.LOADINGS, "7_correlation_circle", start_of(files.LOADINGS))

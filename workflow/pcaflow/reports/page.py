@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -13,23 +12,23 @@ import jinja2
 from markupsafe import Markup
 from PIL import Image
 
-from pcaflow.artifacts import ARTIFACTS, stored_parts
-from pcaflow.figures.drawing import Drawing
+from pcaflow import files
+from pcaflow.figures import registry
 from pcaflow.figures.painter import paint_all
+from pcaflow.figures.view import View
+from pcaflow.ledger import Role
 from pcaflow.reports import account, axes, evidence, lesson
-from pcaflow.reports.downloads import downloads
+from pcaflow.reports.downloads import download
+from pcaflow.reports.explorer import explorer_data
 from pcaflow.results import Results
 from pcaflow.settings import Settings
 from pcaflow.settings.checks import RETENTION_RULES
-from pcaflow.views.explorer import explorer_data
-from pcaflow.views.interpretation import Interpretation
-from pcaflow.views.run import Run
-from pcaflow.views.seven import seven
-from pcaflow.words import Said, Words, catalogue
+from pcaflow.words import Escaped, Words, catalogue
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LARGEST_PNG, _CSS_PIXELS_PER_DOT = 400_000, 0.58
 _NAMED_FIRST, _NAMED_IN_RECORD, _LISTED = 4, 50, 200
+_AXES_IN_THE_INDEX = 10
 _SCRIPT_WORDS = (
     "missing",
     "decimal",
@@ -53,7 +52,7 @@ def _render(template: str, words: Words, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
         # Words has escaped these already.
-        finalize=lambda value: Markup(value) if isinstance(value, Said) else value,
+        finalize=lambda value: Markup(value) if isinstance(value, Escaped) else value,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     style = Markup((_TEMPLATES / "page.css").read_text(encoding="utf-8"))
@@ -72,56 +71,59 @@ def _plotly_script() -> Markup:
 def _inlined(png: bytes) -> dict[str, Any]:
     image, kind = Image.open(io.BytesIO(png)), "png"
     if len(png) > _LARGEST_PNG:  # a noisy heat map
-        image.save(smaller := io.BytesIO(), kind := "jpeg", quality=70)
+        kind, smaller = "jpeg", io.BytesIO()
+        image.save(smaller, kind, quality=70)
         png = smaller.getvalue()
     address = f"data:image/{kind};base64,{base64.b64encode(png).decode()}"
     return {"address": address, "width": round(image.width * _CSS_PIXELS_PER_DOT)}
 
 
-def _images(figures: list[Path], drawings: Iterable[tuple[str, Drawing]]) -> dict[str, Any]:
+def _images(figures: list[Path], view: View) -> dict[str, Any]:
     """Each figure for inlining: the stored PNG, or one drawn now if none was asked for."""
     found = {path.stem: path.read_bytes() for path in figures if path.suffix == ".png"}
     if not found:
-        found = {name: png for name, (png,) in paint_all(drawings, ["png"]).items()}
+        found = {name: one["png"] for name, one in paint_all(view, registry.ALL, ["png"]).items()}
     return {name: _inlined(png) for name, png in found.items()}
 
 
-def _findings(run: Run, words: Words) -> dict[str, list[Said]]:
+def _findings(results: Results, words: Words) -> dict[str, list[Escaped]]:
     return {
         "p_shows": [
-            *([axes.plane(run, words)] if axes.has_structure(run) else []),
-            *axes.meanings(run, words, 3),
-            *evidence.groups(run, words),
-            *evidence.new_rows(run, words),
+            *([axes.plane(results, words)] if axes.has_structure(results) else []),
+            *axes.meanings(results, words, 3),
+            *evidence.groups(results, words),
+            *evidence.new_rows(results, words),
         ],
         "p_trust": [
-            *axes.cautions(run, words),
-            *evidence.one_row_axes(run, words),
-            *axes.distinctness(run, words),
-            *evidence.stability(run, words),
-            *evidence.unusual(run, words),
-            *account.left_out(run, words, _NAMED_FIRST),
-            *account.cautions(run, words, _NAMED_FIRST),
+            *axes.cautions(results, words),
+            *evidence.one_row_axes(results, words),
+            *axes.distinctness(results, words),
+            *evidence.stability(results, words),
+            *evidence.unusual(results, words),
+            *account.left_out(results, words, _NAMED_FIRST),
+            *account.cautions(results, words, _NAMED_FIRST),
         ],
     }
 
 
-def _methods(run: Run) -> str:
-    words = Words(run.settings.language)
+def _methods(results: Results) -> str:
+    words = Words(results.settings.language)
     counts = {
-        "rows": words("rows", count=run.n),
-        "variables": words("variables", count=len(run.variables)),
+        "rows": words("rows", count=results.n),
+        "variables": words("variables", count=len(results.variables)),
     }
     sentences = [
-        words("p_methods_text", version=run.provenance["versions"]["pcaflow"], **counts),
-        *account.treatment(run, words),
+        words(
+            "p_methods_text",
+            version=results.record(files.PROVENANCE)["versions"]["pcaflow"],
+            **counts,
+        ),
+        *account.treatment(results, words),
     ]
-    settings, extra = (
-        run.settings,
-        run.columns_with_role("supplementary") + run.ledger["supplementary_rows"],
-    )
-    sentences += [words("method_extra", names=words.names(extra))] * bool(extra)
-    sentences += [axes.plane(run, words), *axes.kept(run, words)]
+    settings, ledger = results.settings, results.ledger
+    if extra := ledger.named(Role.SUPPLEMENTARY) + ledger.supplementary_rows:
+        sentences.append(words("method_extra", names=words.names(extra)))
+    sentences += [axes.plane(results, words), *axes.kept(results, words)]
     if settings.components in RETENTION_RULES:
         sentences.append(
             words(
@@ -130,25 +132,26 @@ def _methods(run: Run) -> str:
                 level=words.level(settings.confidence),
             )
         )
-    sentences += [words("method_varimax")] * (settings.rotation == "varimax")
-    sentences += [
-        words("method_bootstrap", count=settings.bootstrap, seed=str(settings.seed))
-    ] * bool(settings.bootstrap)
+    if settings.rotation == "varimax":
+        sentences.append(words("method_varimax"))
+    if settings.bootstrap:
+        seed = str(settings.seed)
+        sentences.append(words("method_bootstrap", count=settings.bootstrap, seed=seed))
     return " ".join(sentences)
 
 
-def _record(run: Run, words: Words) -> dict[str, Any]:
-    provenance = run.provenance
+def _record(results: Results, words: Words) -> dict[str, Any]:
+    provenance = results.record(files.PROVENANCE)
     return {
         "sentences": [
-            *account.left_out(run, words, _NAMED_IN_RECORD),
-            *account.roles(run, words, _NAMED_IN_RECORD),
-            *account.cautions(run, words, _NAMED_IN_RECORD),
-            *evidence.untested(run, words),
-            *account.conventions(run, words),
+            *account.left_out(results, words, _NAMED_IN_RECORD),
+            *account.roles(results, words, _NAMED_IN_RECORD),
+            *account.cautions(results, words, _NAMED_IN_RECORD),
+            *evidence.untested(results, words),
+            *account.conventions(results, words),
         ],
-        "columns": run.ledger["columns"][:_LISTED],
-        "more_columns": max(0, len(run.ledger["columns"]) - _LISTED),
+        "columns": results.ledger.columns[:_LISTED],
+        "more_columns": max(0, len(results.ledger.columns) - _LISTED),
         # A page is mailed, and the folders of its author's machine are not the reader's concern.
         "inputs": [
             (Path(one["file"]).name, one["sha256"]) for one in provenance["inputs"][:_LISTED]
@@ -166,43 +169,40 @@ def _setting_text(key: str, value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)[:300]
 
 
-def report_page(run: Run, figures: list[Path]) -> str:
-    words, aids = Words(run.settings.language, "html"), Interpretation(run)
-    data = explorer_data(run, aids.rows, aids.new_rows)
-    tables, table_of = downloads(run, aids.rows)
+def report_page(results: Results, figures: list[Path]) -> str:
+    words, view = Words(results.settings.language, "html"), View(results)
+    specs = {figure.name: figure.load() for figure in registry.ALL}
+    table_of = {
+        name: results.analysed if spec.table == files.DATA else spec.table
+        for name, spec in specs.items()
+    }
+    tables = {file.name: download(view, file) for file in dict.fromkeys(table_of.values())}
+    placed = [(spec.place, name) for name, spec in specs.items() if spec.place is not None]
+    data = explorer_data(view)
     data["tables"] = {name: table._asdict() for name, table in tables.items()}
     data["words"] = {key: catalogue(words.language)[key] for key in _SCRIPT_WORDS}
-    shown = {
-        "contributions": True,
-        "loadings": True,
-        "biplot": True,
-        "groups": aids.grouping,
-        "outliers": True,
-    }
-    shown["associations"] = bool(tables["associations"].columns[0])
-    inputs = run.ledger["inputs"]
+    name = Path(results.ledger.inputs[0].file).name
+    rotated = None
+    if files.ROTATED_LOADINGS in results:
+        rotated = lesson.stored_excerpt(results, words, files.ROTATED_LOADINGS)
     return _render(
         "report.html",
         words,
-        name=Path(inputs[0]["file"]).name + " …" * (len(inputs) > 1),
-        run=run,
-        plane_percent=words.percent(run.percent_of(1) + run.percent_of(2)),
-        outliers=evidence.outlier_counts(run)[0],
-        findings=_findings(run, words),
+        name=f"{name} …" if len(results.ledger.inputs) > 1 else name,
+        results=results,
+        plane_percent=words.percent(results.percent_of(1) + results.percent_of(2)),
+        outliers=evidence.outlier_counts(results)[0],
+        findings=_findings(results, words),
         data=data,
-        images=_images(
-            figures, (pair for source in (seven(run), aids.drawings()) for pair in source)
-        ),
-        aids=[name for name, there in shown.items() if there],
+        images=_images(figures, view),
+        interpretation=[name for _, name in sorted(placed) if specs[name].has_content(view)],
         tables=tables,
-        table_of=table_of,
-        steps=list(lesson.steps(run, words)),
-        rotated=lesson.stored_excerpt(run, words, "rotated_loadings")
-        if "rotated_loadings" in run
-        else None,
-        methods=_methods(run),
-        record=_record(run, words),
-        scale_note=words(f"f_scale_{run.settings.scores_from}"),
+        table_of={name: file.name for name, file in table_of.items()},
+        steps=list(lesson.steps(results, words)),
+        rotated=rotated,
+        methods=_methods(results),
+        record=_record(results, words),
+        scale_note=words(f"f_scale_{results.settings.scores_from}"),
         plotly=_plotly_script(),
         script=Markup((_TEMPLATES / "report.js").read_text(encoding="utf-8")),
     )
@@ -210,18 +210,18 @@ def report_page(run: Run, figures: list[Path]) -> str:
 
 def index_page(folder: Path, settings: Settings) -> str:
     words, analyses = Words(settings.language, "html"), []
-    for name, own in (settings.analyses or {}).items():
-        stored = Results({key: stored_parts(folder / name, key) for key in ARTIFACTS})
+    for name, changes in (settings.analyses or {}).items():
+        results = Results.open(folder / name)
         analyses.append(
             {
                 "name": name,
                 "link": f"{quote(name)}/report.html",
                 "changes": {
-                    key: _setting_text(key, value).strip('"') for key, value in own.items()
+                    key: _setting_text(key, value).strip('"') for key, value in changes.items()
                 },
-                "rows": stored.n,
-                "variables": len(stored.variables),
-                "percent": stored.eigenvalues["percent"].head(10).to_list(),
+                "rows": results.n,
+                "variables": len(results.variables),
+                "percent": results.percent[:_AXES_IN_THE_INDEX].tolist(),
             }
         )
     return _render("index.html", words, analyses=analyses)

@@ -9,10 +9,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from pcaflow.errors import nearest, quoted
+from pcaflow.errors import nearest, quoted, suggestion
 
 Check = Callable[[Any], Any]
 RETENTION_RULES = ("kaiser", "broken_stick", "parallel")
+FIGURE_FORMATS = ("png", "svg", "pdf")
 _SAVGOL = {"width": 15, "order": 2, "derivative": 0}
 
 
@@ -45,7 +46,9 @@ def spellings(value: Any) -> tuple[str, ...]:
 
 
 def path(value: Any) -> str:
-    if set("{}") & set(name := os.path.normpath(os.path.expanduser(text(value)))):
+    # Snakemake matches paths as text, and writes them with / on every system.
+    name = os.path.normpath(os.path.expanduser(text(value))).replace(os.sep, "/")
+    if "{" in name or "}" in name:
         raise ValueError("Snakemake reads { and } as wildcards. Rename it without them.")
     return name
 
@@ -63,10 +66,8 @@ def one_of(*choices: Any) -> Check:
     def check(value: Any) -> Any:
         word = str(value).lower()
         if (word := aliases.get(word, word)) not in by_name:
-            hint = nearest(word, by_name)
-            raise ValueError(
-                f"it must be one of {', '.join(by_name)}. {hint if hint[0] == 'D' else ''}".strip()
-            )
+            hint = suggestion(word, by_name)
+            raise ValueError(f"it must be one of {', '.join(by_name)}. {hint}".strip())
         return by_name[word]
 
     return check
@@ -121,7 +122,7 @@ def axes(value: Any) -> tuple[int, ...]:
 
 
 def formats(value: Any) -> tuple[str, ...]:
-    if not (chosen := tuple(dict.fromkeys(map(one_of("png", "svg", "pdf"), _words(value))))):
+    if not (chosen := tuple(dict.fromkeys(map(one_of(*FIGURE_FORMATS), _words(value))))):
         raise ValueError("it must hold at least one of png, svg, pdf.")
     return chosen
 

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from pcaflow.settings import checks as c
@@ -112,12 +112,21 @@ class Settings:
         return self.impute_components if self.missing == "impute" else 0
 
     @property
+    def imputation_scale(self) -> bool | str:
+        """Nothing else that prepares the table depends on `scale`."""
+        return self.scale if self.imputed_from else True
+
+    @property
     def prepared(self) -> bool:
         return self.transformed or self.gaps == "fill" or self.top_variables is not None
 
     @property
     def weighted(self) -> bool:
         return self.weights is not None or bool(self.supplementary_rows)
+
+    @property
+    def sharded(self) -> bool:
+        return len(self.input) > 1
 
     @property
     def has_unfitted_rows(self) -> bool:
@@ -127,6 +136,28 @@ class Settings:
     def permutation_test(self) -> tuple[int, float] | None:
         """The seed and level of parallel analysis, when it is asked for."""
         return (self.seed, self.confidence) if self.components == "parallel" else None
+
+
+_NAMES = frozenset(setting.name for setting in fields(Settings))
+
+
+class _Some(Settings):
+    """Settings of which only those in the instance's own dictionary can be read."""
+
+    def __getattribute__(self, name: str) -> Any:
+        given = object.__getattribute__(self, "__dict__")
+        if name in given:
+            return given[name]
+        if name in _NAMES:
+            raise LookupError(f"A step reads the setting `{name}`. Add it to its rule's `uses`.")
+        return object.__getattribute__(self, name)
+
+
+def only(values: Mapping[str, Any]) -> Settings:
+    """The settings that a step is given, so that it cannot depend on another in secret."""
+    settings = object.__new__(_Some)
+    vars(settings).update(values)
+    return settings
 
 
 def changed(settings: Settings, **changes: Any) -> Settings:
@@ -157,3 +188,4 @@ ROLES = (
     "supplementary_rows",
 )
 INGEST = (*LAYOUT, *ROLES, "sample_sheet", "gaps", "transformed")
+OF_ONE_ANALYSIS = tuple(setting.name for setting in fields(Settings) if setting.name != "analyses")

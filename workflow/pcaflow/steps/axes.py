@@ -1,76 +1,76 @@
 """About the axes themselves: how many to keep, how stable they are, and simpler ones."""
 
-from pathlib import Path
-
 import numpy as np
 import polars as pl
 
-from pcaflow import limits
+from pcaflow import capacity, files
 from pcaflow.maths import resampling
-from pcaflow.maths import retention as rules
+from pcaflow.maths.retention import broken_stick, kaiser, passing
 from pcaflow.maths.varimax import varimax
-from pcaflow.results import axis_names, read_eigenvalues
-from pcaflow.settings import Settings
-from pcaflow.steps.fitted import StoredFit, cycled, each_repeated, numbers, on_all_cores
-from pcaflow.store import matrices, tables
-from pcaflow.store.matrices import Rows
+from pcaflow.results import Results, axis_names
+from pcaflow.steps.long_tables import components, cycled, each_repeated, numbers
+from pcaflow.steps.refitting import on_all_cores, standardized_blocks
+from pcaflow.store.memory import Rows
 from pcaflow.store.seal import seal
-from pcaflow.store.tables import Source
 
 
-def retention(retention: Path, settings: Settings, **files: Source) -> None:
-    fit = StoredFit(files, settings)
-    values = read_eigenvalues(fit["eigenpairs"])
+def retention(results: Results) -> None:
+    values = results.eigenvalues["eigenvalue"].to_numpy()
     thresholds = {
-        "kaiser": rules.kaiser(values, len(fit.variables)),
-        "broken_stick": rules.broken_stick(values),
-        "parallel": np.full(len(values), np.nan),
+        "kaiser": kaiser(values, len(results.variables)),
+        "broken_stick": broken_stick(values),
     }
-    facts: dict[str, object] = {"undefined": "parallel is null unless `components` is parallel"}
-    if test := settings.permutation_test:
+    if test := results.settings.permutation_test:
         thresholds["parallel"] = resampling.parallel_thresholds(
-            fit.for_refitting(1), *test, on_all_cores
+            results.fit(1), standardized_blocks(results), *test, on_all_cores
         )
-        facts = {}
-    facts["passing"] = {
-        rule: rules.passing(values, line)
-        for rule, line in thresholds.items()
-        if not np.isnan(line[0])
-    }
-    columns = {rule: numbers(line) for rule, line in thresholds.items()}
-    components = axis_names(range(1, len(values) + 1))
-    frame = pl.DataFrame({"component": components, "eigenvalue": values, **columns})
-    tables.write(retention, frame, facts | (seal(frame) if test else {}))
+    counts = {"passing": {rule: passing(values, line) for rule, line in thresholds.items()}}
+    frame = pl.DataFrame(
+        {"component": axis_names(range(1, len(values) + 1)), "eigenvalue": values, **thresholds}
+    )
+    if test:
+        results.write(files.RETENTION, frame, counts | seal(frame))
+    else:
+        why = {"undefined": "parallel is null unless `components` is parallel"}
+        frame = frame.with_columns(parallel=pl.lit(None, pl.Float64))
+        results.write(files.RETENTION, frame, {**why, **counts})
 
 
-def rotate(rotated_loadings: Path, settings: Settings, **files: Source) -> None:
-    fit = StoredFit(files, settings)
-    rotated = varimax(fit.interpreted.loadings())
+def rotate(results: Results) -> None:
+    rotated = varimax(results.interpreted.loadings())
     names = axis_names(range(1, rotated.shape[1] + 1), "RC")
-    matrices.write(rotated_loadings, names, [Rows(pl.Series(fit.variables), rotated)], "variable")
+    rows = Rows(pl.Series(results.variables), rotated)
+    results.write_matrix(files.ROTATED_LOADINGS, names, [rows], "variable")
 
 
-def stability(stability: Path, settings: Settings, **files: Source) -> None:
-    fit = StoredFit(files, settings)
-    k, p = len(fit.components), len(fit.variables)
+def stability(results: Results) -> None:
+    settings, pairs = results.settings, results.interpreted
+    p, k = pairs.vectors.shape
     needed = 8 * settings.bootstrap * p * k
-    limits.check_memory("The bootstrap", needed, "Lower `bootstrap` or `components`.")
-    table = fit.for_refitting(k)
+    capacity.check_memory("The bootstrap", needed, "Lower `bootstrap` or `components`.")
+    fit = results.fit(k)
     lower, upper, stable = resampling.bootstrap(
-        table, k, settings.bootstrap, settings.seed, settings.confidence, on_all_cores
+        fit,
+        standardized_blocks(results),
+        k,
+        settings.bootstrap,
+        settings.seed,
+        settings.confidence,
+        on_all_cores,
     )
     lower[:, ~stable] = upper[:, ~stable] = np.nan
-    frame = {
-        "component": each_repeated(fit.components, 1 + p),
-        "variable": pl.concat([pl.Series([None, *fit.variables], dtype=pl.String)] * k),
-        "quantity": cycled(["percent"] + ["loading"] * p, k),
-        "estimate": numbers(np.vstack([table.pairs.percent[:k], fit.interpreted.loadings()]).T),
-        "lower": numbers(lower.T),
-        "upper": numbers(upper.T),
-    }
+    frame = pl.DataFrame(
+        {
+            "component": each_repeated(components(results), 1 + p),
+            "variable": pl.concat([pl.Series([None, *results.variables], dtype=pl.String)] * k),
+            "quantity": cycled(["percent"] + ["loading"] * p, k),
+            "estimate": numbers(np.vstack([fit.pairs.percent[:k], pairs.loadings()]).T),
+            "lower": numbers(lower.T),
+            "upper": numbers(upper.T),
+        }
+    )
     facts = {
-        "unstable_axes": (np.flatnonzero(~stable & (fit.interpreted.values > 0)) + 1).tolist(),
+        "unstable_axes": (np.flatnonzero(~stable & (pairs.values > 0)) + 1).tolist(),
         "undefined": "limits are null for an axis that the resamples cannot tell from a neighbour",
     }
-    result = pl.DataFrame(frame)
-    tables.write(stability, result, facts | seal(result))
+    results.write(files.STABILITY, frame, facts | seal(frame))

@@ -4,40 +4,46 @@ from pathlib import Path
 
 import numpy as np
 
+from pcaflow import files
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
+from pcaflow.ledger import Role
+from pcaflow.maths.preparation import Preparation
 from pcaflow.maths.transforms import OutsideDomain
 from pcaflow.reading.opening import open_further_rows
-from pcaflow.results import axis_names
-from pcaflow.settings import Settings
-from pcaflow.steps.fitted import StoredFit, restore_fit
-from pcaflow.steps.individuals import Judge
-from pcaflow.steps.method import kept_pairs
-from pcaflow.store import matrices, tables
-from pcaflow.store.tables import Source
+from pcaflow.results import Results, axis_names
+from pcaflow.steps.individuals import OutlierTest
+from pcaflow.store.memory import frame_of
 
 
-def new_rows(table: Path, new_rows: Path, settings: Settings, **files: Source) -> None:
-    stored = StoredFit(files, settings)
-    pairs = kept_pairs(stored["eigenpairs"], stored.optional("retention"), settings)
-    (fit, names), judge = restore_fit(stored, settings, pairs), Judge(stored)
-    components = axis_names(range(1, len(pairs.values) + 1))
-    source = open_further_rows(table, settings, stored.ledger)
-    id_name = settings.id if settings.variables_in == "rows" else stored.ledger["id"]
+def needed_for_new_rows(results: Results) -> tuple[Preparation | None, list[str]]:
+    """What a new row goes through before it is centred, and the columns that it must have."""
+    if not results.preparation or not results.preparation["fitted"]["transforms"]:
+        return None, results.variables
+    # A transform works along the whole row, so it needs the columns that it later drops.
+    return Preparation.from_record(results.preparation["fitted"]), results.ledger.named(Role.ACTIVE)
+
+
+def new_rows(results: Results, table: str) -> None:
+    settings, k = results.settings, results.kept
+    fit, pairs, test = results.fit(1), results.first_pairs(k), OutlierTest(results)
+    preparation, names = needed_for_new_rows(results)
+    source = open_further_rows(Path(table), settings, results.ledger)
+    id_name = settings.id if settings.variables_in == "rows" else results.ledger.id
     rows = 0
-    with tables.writer(new_rows, {"undefined": "a row with a gap has null scores"}) as append:
+    with results.writer(
+        files.NEW_ROWS, {"undefined": "a row with a gap has null scores"}
+    ) as append:
         for (ids, x), lines in matched_rows(source, names, id_name, settings):
             try:
-                y = fit.standardized(x)
+                y = fit.standardized(preparation.of_new_rows(x) if preparation else x)
             except OutsideDomain as fault:
-                raise fault.message(
-                    f"{table}, line {lines[fault.row]} (row {quoted(ids[fault.row])})", names
-                ) from None
-            scores = pairs.scores(y)
-            flags = judge(ids, y, scores, np.square(y).sum(axis=1), np.ones(len(ids), dtype=bool))[
-                0
-            ].drop("id")
-            append(matrices.frame_of(ids, scores * fit.score_unit, components, "id").hstack(flags))
+                place = f"{table}, line {lines[fault.row]} (row {quoted(ids[fault.row])})"
+                raise fault.message(place, names) from None
+            scores, unfitted = pairs.scores(y), np.ones(len(ids), dtype=bool)
+            flags, _ = test.tables(ids, y, scores, np.square(y).sum(axis=1), unfitted)
+            frame = frame_of(ids, scores * results.score_unit, axis_names(range(1, k + 1)), "id")
+            append(frame.hstack(flags.drop("id")))
             rows += len(ids)
         if not rows:
             raise InputError(f"{table} has no rows of data, only a header. Check the file.")

@@ -1,26 +1,22 @@
 """`transform`, the filling of gaps and `top_variables`: fitted once, then applied row by row."""
 
-from collections.abc import Iterator
-from pathlib import Path
-
 import numpy as np
 import polars as pl
 
+from pcaflow import files
 from pcaflow.errors import quoted
-from pcaflow.maths import preparation as maths
+from pcaflow.maths import preparation
+from pcaflow.maths.preparation import Preparation
 from pcaflow.maths.transforms import OutsideDomain
-from pcaflow.settings import Settings
-from pcaflow.store import matrices, tables
-from pcaflow.store.files import read_json, write_json
-from pcaflow.store.matrices import Rows
-from pcaflow.store.tables import Source
+from pcaflow.results import Results
+from pcaflow.store import matrices
+from pcaflow.store.memory import Rows
 
 
-def _locate(row: int, rows: Source, ingest: Path) -> str:
+def _locate(results: Results, row: int) -> str:
     """The file and line of a kept row, and its id."""
-    inputs = read_json(ingest)["inputs"]
-    position, row_id, line = tables.collect(
-        rows,
+    position, row_id, line = results.query(
+        files.ROWS,
         lambda table: (
             table.with_row_index()
             .filter(pl.col("role") != "dropped")
@@ -28,29 +24,23 @@ def _locate(row: int, rows: Source, ingest: Path) -> str:
             .select("index", "id", "line")
         ),
     ).row(0)
-    source = inputs[np.searchsorted(np.cumsum([one["rows"] for one in inputs]), position, "right")]
-    return f"{source['file']}, {source['place']} {line} (row {quoted(row_id)})"
+    inputs = results.ledger.inputs
+    source = inputs[np.searchsorted(np.cumsum([one.rows for one in inputs]), position, "right")]
+    return f"{source.file}, {source.place} {line} (row {quoted(row_id)})"
 
 
-def fit_preparation(
-    data: Source,
-    rows: Source,
-    ingest: Path,
-    preparation: Path,
-    settings: Settings,
-    weights: Source = (),
-) -> None:
-    names = matrices.names(data)
+def fit_preparation(results: Results) -> None:
+    settings, names = results.settings, matrices.names(results[files.DATA])
     try:
-        fitted = maths.fit_preparation(
-            matrices.walkable(data, weights),
+        fitted = preparation.fit_preparation(
+            results.walkable(files.DATA),
             settings.transform,
             settings.imputed_from,
             settings.top_variables,
-            settings.scale if settings.imputed_from else True,
+            settings.imputation_scale,
         )
     except OutsideDomain as fault:
-        raise fault.message(_locate(fault.row, rows, ingest), names) from None
+        raise fault.message(_locate(results, fault.row), names) from None
     constant = np.setdiff1d(np.arange(len(names)), fitted.varying)
     record = {
         "constant": [names[j] for j in constant],
@@ -58,14 +48,11 @@ def fit_preparation(
         "structure": fitted.structure,
         "fitted": fitted.as_record(),
     }
-    write_json(preparation, record)
+    results.write_record(files.PREPARATION, record)
 
 
-def prepare(data: Path, preparation: Path, prepared: Path) -> None:
-    fitted = maths.Preparation.from_record(read_json(preparation)["fitted"])
-    names = matrices.names(data)
-
-    def blocks() -> Iterator[Rows]:
-        return (Rows(ids, fitted(x)) for ids, x in matrices.blocks(data))
-
-    matrices.write(prepared, [names[j] for j in fitted.kept], blocks())
+def prepare(results: Results) -> None:
+    fitted = Preparation.from_record(results.preparation["fitted"])
+    names = matrices.names(results[files.DATA])
+    blocks = (Rows(ids, fitted(x)) for ids, x in matrices.blocks(results[files.DATA]))
+    results.write_matrix(files.PREPARED, [names[j] for j in fitted.kept], blocks)

@@ -1,44 +1,39 @@
 """The steps that draw and write for people."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
-from pcaflow.figures.drawing import Drawing
-from pcaflow.figures.painter import paint_all
-from pcaflow.reports.variance import variance_report as report_text
-from pcaflow.settings import Settings
-from pcaflow.store.files import atomic, write_text
-from pcaflow.store.tables import Source
-from pcaflow.views.interpretation import Interpretation
-from pcaflow.views.run import Run
-from pcaflow.views.seven import seven
+from pcaflow.figures import painter, registry
+from pcaflow.figures.view import View
+from pcaflow.reports.variance import variance_report
+from pcaflow.results import Results
+from pcaflow.store.disk import atomic, write_text
 
 
-def _save(drawings: Iterable[tuple[str, Drawing]], figures: list[Path]) -> None:
-    kinds = sorted({path.suffix[1:] for path in figures})
-    painted = paint_all(drawings, kinds)
-    for path in figures:
+def _draw(results: Results, figures: Sequence[registry.Entry], paths: Sequence[str]) -> None:
+    kinds = results.settings.figure_formats
+    painted = painter.paint_all(View(results), figures, kinds)
+    for path in map(Path, paths):
         with atomic(path) as draft:
-            draft.write_bytes(painted[path.stem][kinds.index(path.suffix[1:])])
+            draft.write_bytes(painted[path.stem][path.suffix.removeprefix(".")])
 
 
-def render(figures: list[Path], variance_report: Path, settings: Settings, **files: Source) -> None:
-    run = Run(files, settings)
-    _save(seven(run), figures)
-    write_text(variance_report, report_text(run))
+def render(results: Results, figures: Sequence[str], report: str) -> None:
+    _draw(results, registry.METHOD, figures)
+    write_text(Path(report), variance_report(results))
 
 
-def render_interpretation(figures: list[Path], settings: Settings, **files: Source) -> None:
-    _save(Interpretation(Run(files, settings)).drawings(), figures)
+def render_interpretation(results: Results, figures: Sequence[str]) -> None:
+    _draw(results, registry.INTERPRETATION, figures)
 
 
-def report(report: Path, figures: list[Path], settings: Settings, **files: Source) -> None:
-    from pcaflow.reports.page import report_page
+def report(results: Results, figures: Sequence[str], page: str) -> None:
+    from pcaflow.reports.page import report_page  # `render` alone should not pay for Jinja
 
-    write_text(report, report_page(Run(files, settings), figures))
+    write_text(Path(page), report_page(results, list(map(Path, figures))))
 
 
-def index(index: Path, settings: Settings, **_: Source) -> None:
+def index(results: Results, page: str) -> None:
     from pcaflow.reports.page import index_page
 
-    write_text(index, index_page(index.parent, settings))
+    write_text(Path(page), index_page(Path(page).parent, results.settings))

@@ -1,32 +1,26 @@
 """The record of a run, and the check of it."""
 
 import platform
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pcaflow import process
-from pcaflow.artifacts import FORMAT_VERSION
+from pcaflow import files, process
 from pcaflow.errors import InputError
-from pcaflow.flow.versions import code_hash, versions
-from pcaflow.settings import Settings
-from pcaflow.store.files import read_json, write_json
+from pcaflow.results import Results
+from pcaflow.settings.declared import OF_ONE_ANALYSIS
+from pcaflow.versions import code_hash, versions
 
 
-def provenance(
-    ingest: Path,
-    tables: list[Path],
-    provenance: Path,
-    settings: Settings,
-    identities: dict[str, dict[str, object]],
-) -> None:
-    ledger = read_json(ingest)
-    first = ledger["inputs"][0]
+def provenance(results: Results, inputs: Sequence[Mapping[str, object]]) -> None:
+    """`inputs` gives each table's `file`, `sha256` and `bytes`."""
+    first = results.ledger.inputs[0].as_record()
     found = {key: first[key] for key in ("separator", "sheet", "header_line") if key in first}
     record = {
         "program": "pcaflow",
-        "format_version": FORMAT_VERSION,
-        "inputs": [{"file": str(file), **identities[str(file)]} for file in tables],
-        "settings": vars(settings),
-        "found": found | {"id": ledger["id"]},
+        "format_version": files.FORMAT_VERSION,
+        "inputs": list(inputs),
+        "settings": {name: getattr(results.settings, name) for name in OF_ONE_ANALYSIS},
+        "found": found | {"id": results.ledger.id},
         "versions": versions(),
         "code_sha256": code_hash(),
         "machine": {
@@ -34,14 +28,14 @@ def provenance(
             "processor": platform.machine(),
             "cores": process.cores(),
         },
-        "working_directory": str(Path.cwd()),
+        "working_directory": Path.cwd().as_posix(),
         "repeat": f"pcaflow repeat DIR --output NEW_DIR --cores {process.cores()}",
     }
-    write_json(provenance, record)
+    results.write_record(files.PROVENANCE, record)
 
 
-def audit(report: Path, **_: object) -> None:
-    from pcaflow.audit import run_audit
+def audit(folder: Path) -> None:
+    from pcaflow.audit import run_audit  # every run writes the provenance, and few are audited
 
-    if fault := run_audit(report.parent):
+    if fault := run_audit(folder):
         raise InputError(fault)

@@ -1,18 +1,20 @@
-"""Sums over all rows: taken from the one matrix file, or added up from each shard's own."""
+"""Sums over all rows: taken from the matrix itself, or added up from each shard's own."""
 
 import json
 from functools import reduce
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from pcaflow import limits
+from pcaflow import capacity, files
 from pcaflow.arrays import Matrix, Weights
+from pcaflow.files import StoredFile
 from pcaflow.maths import method
 from pcaflow.maths.method import Summand, Sums
-from pcaflow.store import matrices, tables
-from pcaflow.store.files import atomic, read_json
-from pcaflow.store.tables import Source
+from pcaflow.results import Results
+from pcaflow.store import matrices
+from pcaflow.store.disk import atomic
 
 # R of a table wider than it is tall and than this is not needed, and would be huge.
 _WIDEST_WHOLE_CORRELATION = 2000
@@ -21,49 +23,62 @@ _CORRELATION_CORNER = 500
 _SQUARES_IN_MEMORY = 6
 
 
-def _of_file(matrix: Source, weights: Source, summand: Summand) -> tuple[list[str], Sums]:
-    return matrices.names(matrix), method.summed(summand, matrices.walkable(matrix, weights)())
+class NamedSums(NamedTuple):
+    variables: list[str]
+    sums: Sums
 
 
-def _load(path: Path) -> tuple[list[str], Sums]:
+def _load(path: Path) -> NamedSums:
     with np.load(path) as stored:
         sums = Sums(int(stored["rows"]), stored["weight"][()], stored["total"])
-        return json.loads(str(stored["names"])), sums
+        return NamedSums(json.loads(str(stored["names"])), sums)
 
 
-def pooled(source: Source, weights: Source, summand: Summand) -> tuple[list[str], Sums]:
-    """The variables' names, and the sum."""
-    files = tables.parts(source)
-    if files[0].suffix != ".npz":
-        return _of_file(source, weights, summand)
-    return _load(files[0])[0], reduce(Sums.__add__, (_load(path)[1] for path in files))
+def _summed(
+    results: Results, of_shards: StoredFile, matrix: StoredFile, summand: Summand
+) -> NamedSums:
+    if of_shards in results:
+        paths = results.paths(of_shards)
+        total = reduce(Sums.__add__, (_load(path).sums for path in paths))
+        return NamedSums(_load(paths[0]).variables, total)
+    total = method.summed(summand, results.walkable(matrix)())
+    return NamedSums(matrices.names(results[matrix]), total)
 
 
-def products(n: int) -> Summand:
+def values(results: Results) -> NamedSums:
+    return _summed(results, files.VALUE_SUMS, results.analysed, method.sum_values)
+
+
+def squares(results: Results) -> NamedSums:
+    return _summed(results, files.SQUARE_SUMS, files.CENTERED, method.sum_squares)
+
+
+def products(results: Results) -> NamedSums:
     def summand(z: Matrix, weights: Weights) -> Sums:
         p = z.shape[1]
-        shown = _CORRELATION_CORNER if p > max(n, _WIDEST_WHOLE_CORRELATION) else p
+        shown = _CORRELATION_CORNER if p > max(results.n, _WIDEST_WHOLE_CORRELATION) else p
         if shown > _WIDEST_WHOLE_CORRELATION:
             needed = 8 * shown**2 * _SQUARES_IN_MEMORY
-            limits.check_memory(f"A PCA of {p:,} variables", needed, "Set `top_variables`.")
+            capacity.check_memory(f"A PCA of {p:,} variables", needed, "Set `top_variables`.")
         return method.sum_products(z[:, :shown], weights)
 
-    return summand
+    return _summed(results, files.PRODUCT_SUMS, files.NORMALIZED, summand)
 
 
-def _store(matrix: Path, weights: Source, summand: Summand, sums: Path) -> None:
-    names, total = _of_file(matrix, weights, summand)
-    with atomic(sums) as draft, draft.open("wb") as file:
-        np.savez(file, names=json.dumps(names), **vars(total))
+def _store(results: Results, file: StoredFile, found: NamedSums) -> None:
+    path = results.place(file)
+    assert isinstance(path, Path), "only shards, which are on disk, store their sums"
+    with atomic(path) as draft, draft.open("wb") as content:
+        np.savez(content, names=json.dumps(found.variables), **vars(found.sums))
 
 
-def sum_values(data: Path, sums: Path, weights: Source = ()) -> None:
-    _store(data, weights, method.sum_values, sums)
+def sum_values(results: Results) -> None:
+    _store(results, files.VALUE_SUMS, values(results))
 
 
-def sum_squares(centered: Path, sums: Path, weights: Source = ()) -> None:
-    _store(centered, weights, method.sum_squares, sums)
+def sum_squares(results: Results) -> None:
+    _store(results, files.SQUARE_SUMS, squares(results))
 
 
-def sum_products(normalized: Path, ingest: Path, sums: Path, weights: Source = ()) -> None:
-    _store(normalized, weights, products(read_json(ingest)["rows"]["active"]), sums)
+def sum_products(results: Results) -> None:
+    _store(results, files.PRODUCT_SUMS, products(results))

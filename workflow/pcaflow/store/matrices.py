@@ -1,82 +1,43 @@
 """Matrix files: a text column of row names, then one Float64 column per variable."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Blocks, Matrix, Weights
-from pcaflow.store import tables
-from pcaflow.store.tables import Facts, Source
+from pcaflow.arrays import Weights
+from pcaflow.store import cache, tables
+from pcaflow.store.memory import HeldMatrix, InMemory, Place, Rows, Source, frame_of
+from pcaflow.store.tables import Facts
 
-_REMEMBERED_CELLS = 2**25
-_REMEMBERED_CELLS_OF_A_TALL_FILE = 2**21
-
-
-class Rows(NamedTuple):
-    ids: pl.Series
-    values: Matrix  # NaN where the file has null
+# A file with fewer columns opens so quickly that it is worth keeping only if it is small.
+_MANY_COLUMNS = 500
+_MOST_CACHED_CELLS_OF_A_TALL_FILE = 2**21
 
 
-class _Remembered(NamedTuple):
-    identity: tuple[int, int]
-    names: list[str]
-    blocks: list[Rows]
-    cells: int
-
-
-# The matrices that this process stored last. Opening a file costs time for each column,
-# and the next step of a wide table would spend most of its time on that.
-_recent: dict[Path, _Remembered] = {}
-_recent_lock = threading.Lock()
-
-
-def _identity(path: Path) -> tuple[int, int]:
-    # Not the time of change: Snakemake touches every output when its job ends.
-    status = path.stat()
-    return status.st_ino, status.st_size
-
-
-def _remember(path: Path, names: list[str], blocks: list[Rows], cells: int) -> None:
-    with _recent_lock:
-        _recent[path] = _Remembered(_identity(path), names, blocks, cells)
-        while (
-            len(_recent) > 3 or sum(entry.cells for entry in _recent.values()) > _REMEMBERED_CELLS
-        ):
-            del _recent[next(iter(_recent))]
-
-
-def _recalled(source: Source) -> _Remembered | None:
+def _held(source: Source) -> HeldMatrix | None:
+    if isinstance(source, InMemory):
+        return source.matrix
     files = tables.parts(source)
-    entry = _recent.get(files[0]) if len(files) == 1 else None
-    return entry if entry and files[0].exists() and entry.identity == _identity(files[0]) else None
+    return cache.recall(files[0], HeldMatrix) if len(files) == 1 else None
 
 
-def rename(old: Path, new: Path) -> None:
-    old.replace(new)
-    with _recent_lock:
-        _recent.pop(new, None)
-        if old in _recent:
-            _recent[new] = _recent.pop(old)
+def move(old: Place, new: Place) -> None:
+    if isinstance(old, Path) and isinstance(new, Path):
+        old.replace(new)
+        cache.move(old, new)
+    else:
+        assert isinstance(old, InMemory) and isinstance(new, InMemory)
+        new.matrix, new.metadata = old.matrix, old.metadata
 
 
 def block_rows(columns: int) -> int:
     """Small enough for the processor's cache, and long enough to repay each column's cost."""
     columns = max(columns, 8)
     return max(2**19 // columns, min(2048, 2**22 // columns), 512)
-
-
-def frame_of(ids: pl.Series, values: Matrix, names: Sequence[str], first: str) -> pl.DataFrame:
-    cells, count = np.ravel(values, order="F"), len(ids)
-    # Slices of one long column share its memory, and cost half as much as a frame from NumPy.
-    flat = pl.Series(cells, nan_to_null=bool(np.isnan(cells.min(initial=0))))
-    columns = (flat.slice(j * count, count).alias(name) for j, name in enumerate(names))
-    return pl.DataFrame([ids.alias(first), *columns])
 
 
 def rows_of(frame: pl.DataFrame) -> Rows:
@@ -88,49 +49,35 @@ def rows_of(frame: pl.DataFrame) -> Rows:
 
 @contextmanager
 def writer(
-    path: Path,
-    names: Sequence[str],
-    first: str = "id",
-    facts: Facts | None = None,
-    stands_for: Path | None = None,
+    place: Place, names: Sequence[str], first: str = "id", facts: Facts | None = None
 ) -> Iterator[Callable[[Rows], None]]:
-    """Give a function that appends rows. `stands_for` is the name that the file may take later."""
-    first = tables.unused_name(first, names)
-    kept: list[Rows] = []
+    """Give a function that appends rows. It must be called at least once."""
+    held = HeldMatrix(tables.unused_name(first, names), list(names), [])
+    if isinstance(place, InMemory):
+        place.matrix, place.metadata = held, tables.metadata(facts)
+        yield held.blocks.append
+        return
+    room = cache.MOST_CELLS if len(names) >= _MANY_COLUMNS else _MOST_CACHED_CELLS_OF_A_TALL_FILE
     cells = 0
-    with _recent_lock:
-        _recent.pop(path, None)
 
     def append(rows: Rows) -> None:
         nonlocal cells
-        append_frame(frame_of(*rows, names, first))
+        append_frame(frame_of(*rows, names, held.first))
         cells += rows.values.size
-        kept.append(rows)
-        if cells > (_REMEMBERED_CELLS if len(names) >= 500 else _REMEMBERED_CELLS_OF_A_TALL_FILE):
-            kept.clear()
+        if cache.is_on() and cells <= room:
+            held.blocks.append(rows)
+        else:
+            held.blocks.clear()
 
-    facts = {**tables.described(stands_for or path), **(facts or {})}
-    with tables.writer(path, facts, block_rows(len(names))) as append_frame:
+    with tables.writer(place, facts, block_rows(len(names))) as append_frame:
         yield append
-    if kept:
-        _remember(path, list(names), kept, cells)
-
-
-def write(
-    path: Path,
-    names: Sequence[str],
-    blocks: Iterable[Rows],
-    first: str = "id",
-    facts: Facts | None = None,
-) -> None:
-    with writer(path, names, first, facts) as append:
-        for rows in blocks:
-            append(rows)
+    if held.blocks:
+        cache.keep(place, HeldMatrix, held, cells)
 
 
 def names(source: Source) -> list[str]:
-    entry = _recalled(source)
-    return entry.names if entry else tables.column_names(source)[1:]
+    held = _held(source)
+    return held.names if held else tables.column_names(source)[1:]
 
 
 def _joined(blocks: Sequence[Rows]) -> Rows:
@@ -158,35 +105,31 @@ def _recut(blocks: list[Rows], size: int) -> Iterator[Rows]:
 def blocks(source: Source, size: int | None = None) -> Iterator[Rows]:
     """The matrix in blocks of rows. They may be shared, so leave them unchanged."""
     size = size or block_rows(len(names(source)))
-    if entry := _recalled(source):
-        return (Rows(ids, np.asfortranarray(x)) for ids, x in _recut(entry.blocks, size))
+    if held := _held(source):
+        return (Rows(ids, np.asfortranarray(x)) for ids, x in _recut(held.blocks, size))
     return map(rows_of, tables.frames(source, size))
 
 
 def read(source: Source) -> Rows:
-    entry = _recalled(source)
-    return _joined(entry.blocks) if entry else rows_of(tables.read(source))
+    held = _held(source)
+    return _joined(held.blocks) if held else rows_of(tables.read(source))
 
 
 def corner(source: Source, rows: int, columns: Sequence[int]) -> Rows:
     """The first rows of some columns, counted from 0 after the row names."""
-    if entry := _recalled(source):
-        ids, values = next(_recut(entry.blocks, rows))
+    if held := _held(source):
+        ids, values = next(_recut(held.blocks, rows))
         return Rows(ids, values[:, list(columns)])
     chosen = pl.nth(0, *(column + 1 for column in columns))
     return rows_of(tables.collect(source, lambda table: table.head(rows).select(chosen)))
 
 
-def weights_in_blocks(weights: Source, size: int) -> Iterator[Weights]:
-    if not weights:
+def _weights_in_blocks(weights: Source | None, size: int) -> Iterator[Weights]:
+    if weights is None:
         return repeat(None)
     return (frame.to_series().to_numpy() for frame in tables.frames(weights, size, [1]))
 
 
-def weighted_blocks(source: Source, weights: Source) -> Iterator[tuple[Rows, Weights]]:
+def weighted_blocks(source: Source, weights: Source | None) -> Iterator[tuple[Rows, Weights]]:
     size = block_rows(len(names(source)))
-    return zip(blocks(source, size), weights_in_blocks(weights, size), strict=False)
-
-
-def walkable(source: Source, weights: Source) -> Blocks:
-    return lambda: ((rows.values, w) for rows, w in weighted_blocks(source, weights))
+    return zip(blocks(source, size), _weights_in_blocks(weights, size), strict=False)

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,11 +17,10 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from pcaflow import process, progress
-from pcaflow.artifacts import FORMAT_VERSION, artifact_at
-from pcaflow.store.files import atomic, unreadable
+from pcaflow.store import cache
+from pcaflow.store.disk import atomic, unreadable
+from pcaflow.store.memory import InMemory, Place, Source
 
-# One file, or its parts in row order. No parts means that the table does not exist.
-Source: TypeAlias = Path | Sequence[Path]
 Facts: TypeAlias = Mapping[str, Any]
 
 ROWS_PER_GROUP = 65_536
@@ -30,6 +28,9 @@ _READ_WHOLE_BYTES = 2**22
 
 
 def parts(source: Source) -> list[Path]:
+    """The files of a table. One in memory has none."""
+    if isinstance(source, InMemory):
+        return []
     return [source] if isinstance(source, Path) else list(source)
 
 
@@ -46,29 +47,21 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     return name
 
 
-def described(path: Path) -> dict[str, str]:
-    artifact = artifact_at(path)
-    return {"step": artifact.step, "formula": artifact.formula} if artifact else {}
+def metadata(facts: Facts | None) -> dict[str, str]:
+    return {
+        key: value if isinstance(value, str) else json.dumps(value)
+        for key, value in (facts or {}).items()
+    }
 
 
-def _options(path: Path, facts: Facts | None, rows: int) -> dict[str, Any]:
-    metadata = {"format_version": str(FORMAT_VERSION), **described(path)}
-    for key, value in (facts or {}).items():
-        metadata[key] = value if isinstance(value, str) else json.dumps(value)
+def _options(facts: Facts | None, rows: int) -> dict[str, Any]:
     # Compression takes six times as long as the rest, and floats barely shrink.
     return {
         "compression": "uncompressed",
         "statistics": False,
         "row_group_size": rows,
-        "metadata": metadata,
+        "metadata": metadata(facts),
     }
-
-
-def write(
-    path: Path, frame: pl.DataFrame, facts: Facts | None = None, rows: int = ROWS_PER_GROUP
-) -> None:
-    with atomic(path) as draft, draft.open("wb") as file:
-        frame.write_parquet(file, **_options(path, facts, rows))
 
 
 class _Sink:
@@ -105,12 +98,16 @@ class _Sink:
 
 @contextmanager
 def writer(
-    path: Path, facts: Facts | None = None, rows: int = ROWS_PER_GROUP
+    place: Place, facts: Facts | None = None, rows: int = ROWS_PER_GROUP
 ) -> Iterator[Callable[[pl.DataFrame], None]]:
-    """Give a function that appends a frame to `path`. It must be called at least once."""
+    """Give a function that appends a frame to `place`. It must be called at least once."""
+    if isinstance(place, InMemory):
+        place.frames, place.metadata = [], metadata(facts)
+        yield place.frames.append
+        return
     first: list[pl.DataFrame] = []
     sink: _Sink | None = None
-    options = _options(path, facts, rows)
+    options = _options(facts, rows)
 
     def append(frame: pl.DataFrame) -> None:
         nonlocal sink
@@ -122,7 +119,7 @@ def writer(
             sink.put(first.pop())
         sink.put(frame)
 
-    with atomic(path) as draft:
+    with atomic(place) as draft:
         try:
             yield append
         finally:
@@ -138,11 +135,14 @@ def _reading(source: Source) -> Iterator[None]:
     try:
         yield
     except (pl.exceptions.PolarsError, FileNotFoundError):
-        files = parts(source)
+        if not (files := parts(source)):
+            raise
         raise unreadable(files[0] if len(files) == 1 else files[0].parent) from None
 
 
 def scan(source: Source) -> pl.LazyFrame:
+    if isinstance(source, InMemory):
+        return source.frame().lazy()
     return pl.scan_parquet(parts(source), glob=False, hive_partitioning=False)
 
 
@@ -155,15 +155,12 @@ def read(source: Source) -> pl.DataFrame:
     return collect(source, lambda table: table)
 
 
-@lru_cache(maxsize=32)
-def _column_names(path: Path, *_unchanged_while: int) -> list[str]:
-    return scan(path).collect_schema().names()
-
-
 def column_names(source: Source) -> list[str]:
+    if isinstance(source, InMemory):
+        return source.frame().columns
+    path = parts(source)[0]
     with _reading(source):
-        status = (path := parts(source)[0]).stat()
-        return _column_names(path.absolute(), status.st_ino, status.st_size, status.st_ctime_ns)
+        return cache.remembered(path, "column names", lambda: scan(path).collect_schema().names())
 
 
 def height(source: Source) -> int:
@@ -172,8 +169,11 @@ def height(source: Source) -> int:
 
 def fact(source: Source, key: str, default: Any = None) -> Any:
     """A value that the writer put in the file's metadata."""
-    with _reading(source), parts(source)[0].open("rb") as file:
-        text = pl.read_parquet_metadata(file).get(key)
+    if isinstance(source, InMemory):
+        text = source.metadata.get(key)
+    else:
+        with _reading(source), parts(source)[0].open("rb") as file:
+            text = pl.read_parquet_metadata(file).get(key)
     return default if text is None else json.loads(text)
 
 
@@ -188,11 +188,11 @@ def frames(
             whole = table.collect()
             yield from whole.iter_slices(rows) if len(whole) else [whole]
             return
-        done = 0.0
+        bytes_read = 0
         for frame in table.collect_batches(chunk_size=rows):
+            bytes_read += 8 * frame.height * frame.width
             if columns is None:
-                progress.reach(done := done + 8 * frame.height * frame.width, size)
-            done += 1
+                progress.reach(bytes_read, size)
             yield frame
-        if not done:
+        if not bytes_read:
             yield table.collect()

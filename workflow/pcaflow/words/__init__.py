@@ -18,7 +18,7 @@ _LONGEST_NAME = 120
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|$&~#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
-class Said(str):
+class Escaped(str):
     """Text that is already in the output's markup, and is not escaped again."""
 
 
@@ -33,62 +33,64 @@ class Words:
     language: str = "en"
     markup: Literal["plain", "markdown", "html"] = "plain"
 
-    def __call__(self, key: str, **values: object) -> Said:
+    def __call__(self, key: str, **values: object) -> Escaped:
         """A message, with its values escaped. A `count` of 0 or 1 may have its own form."""
         messages = catalogue(self.language)
         form = {0: "_zero", 1: "_one"}.get(values.get("count"), "")  # type: ignore[call-overload]
         template = messages.get(key + form) or messages[key]
         if self.markup == "html":
             template = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(template, quote=False))
-        return Said(template.format(**{name: self._value(value) for name, value in values.items()}))
+        return Escaped(
+            template.format(**{name: self._value(value) for name, value in values.items()})
+        )
 
     def _value(self, value: object) -> str:
-        if isinstance(value, Said):
+        if isinstance(value, Escaped):
             return value
         return self.number(value, 0) if isinstance(value, int) else self.text(str(value), 300)
 
-    def text(self, text: str, longest: int = _LONGEST_NAME) -> Said:
+    def text(self, text: str, longest: int = _LONGEST_NAME) -> Escaped:
         """A user's text, which stays text in any markup."""
         text = one_line(text, longest)
         if self.markup == "markdown":
-            return Said(_MARKDOWN.sub(r"\\\g<0>", text))
-        return Said(html.escape(text) if self.markup == "html" else text)
+            return Escaped(_MARKDOWN.sub(r"\\\g<0>", text))
+        return Escaped(html.escape(text) if self.markup == "html" else text)
 
-    def names(self, names: Sequence[object], most: int = 6, total: int | None = None) -> Said:
+    def names(self, names: Sequence[object], most: int = 6, total: int | None = None) -> Escaped:
         """`a, b and c`, or `a, b and 12 more`."""
         shown = [
-            self.text(str(name)) if not isinstance(name, Said) else name for name in names[:most]
+            self.text(str(name)) if not isinstance(name, Escaped) else name for name in names[:most]
         ]
         if more := (total or len(names)) - len(shown):
             shown.append(self("more", count=more))
         if len(shown) < 2:
-            return Said("".join(shown))
-        return self("and", first=Said(", ".join(shown[:-1])), last=shown[-1])
+            return Escaped("".join(shown))
+        return self("and", first=Escaped(", ".join(shown[:-1])), last=shown[-1])
 
-    def localised(self, digits: str) -> Said:
+    def localised(self, digits: str) -> Escaped:
         messages = catalogue(self.language)
         marks = {ord(","): messages["thousands"], ord("."): messages["decimal"], ord("-"): "−"}
-        return Said(digits.translate(marks))
+        return Escaped(digits.translate(marks))
 
-    def number(self, value: float, decimals: int = 2) -> Said:
+    def number(self, value: float, decimals: int = 2) -> Escaped:
         return self.localised(f"{value:z,.{decimals}f}")
 
-    def figure(self, value: float, digits: int = 4) -> Said:
+    def figure(self, value: float, digits: int = 4) -> Escaped:
         """A number of any size, to so many significant digits."""
         if value and not 1e-4 <= abs(value) < 1e9:
             return self.localised(f"{value:.{digits - 1}e}")
         return self.number(value, max(0, digits - 1 - math.floor(math.log10(abs(value) or 1))))
 
-    def percent(self, value: float, decimals: int = 1) -> Said:
+    def percent(self, value: float, decimals: int = 1) -> Escaped:
         return self("percent", value=self.number(value, decimals))
 
-    def level(self, confidence: float) -> Said:
+    def level(self, confidence: float) -> Escaped:
         return self("percent", value=self.localised(f"{100 * confidence:.6g}"))
 
-    def axis(self, number: int) -> Said:
+    def axis(self, number: int) -> Escaped:
         return self("axis", number=str(number))
 
-    def keeping(self, cumulative_percent: Iterable[float]) -> list[Said]:
+    def keeping(self, cumulative_percent: Iterable[float]) -> list[Escaped]:
         """A line for each number of components."""
         numbered = enumerate(cumulative_percent, 1)
         return [self("keeping", k=str(k), percent=self.percent(kept, 2)) for k, kept in numbered]

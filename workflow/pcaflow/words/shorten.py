@@ -34,5 +34,5 @@ def shortened(names: Sequence[str]) -> list[str]:
         }
         repeats = Counter(parts.values())
         for number, (name, part) in enumerate(parts.items(), 1):
-            told[name] = part + f" {number}" * (repeats[part] > 1)
+            told[name] = f"{part} {number}" if repeats[part] > 1 else part
     return [told.get(name, name) for name in names]

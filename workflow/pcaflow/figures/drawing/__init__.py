@@ -1,0 +1,1 @@
+"""Matplotlib parts that figures share. They take finished numbers, and read no results."""

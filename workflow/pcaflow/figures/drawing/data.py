@@ -1,0 +1,64 @@
+"""What the figures are given. Importing this does not import Matplotlib."""
+
+from dataclasses import dataclass, field
+
+from pcaflow.arrays import Indices, Mask, Matrix, Vector
+
+# Okabe and Ito's colours, then Tol's: distinct under every common colour blindness.
+# Each group also has its own marker, for print in grey.
+PALETTE = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"),
+    *("#000000", "#882255", "#999933", "#332288", "#44AA99", "#DDCC77"),
+)
+NO_GROUP = "#9A9A9A"
+PALE = "#BBD4E6"
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """Groups, with each row's number among them (−1 for none), or else a number for each row."""
+
+    name: str
+    groups: list[str] | None
+    values: Vector | Indices
+
+
+@dataclass(frozen=True)
+class Points:
+    xy: Matrix  # (rows, 2)
+    ids: list[str]
+    supplementary: Mask
+    colouring: Colouring | None
+
+
+@dataclass(frozen=True)
+class Density:
+    """Rows counted in square cells, for tables too long to draw point by point."""
+
+    extent: tuple[float, float, float, float]
+    counts: Matrix  # (layers, y, x): one layer, or one for each group and one for none
+    sums: Matrix | None  # (2, y, x): the sum and the count of a numeric colour
+    name: str | None
+    groups: list[str] | None
+
+
+@dataclass(frozen=True)
+class Arrows:
+    tips: Matrix  # (variables, 2)
+    named: dict[int, str]  # those to name, the most important first
+    supplementary: set[int] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Cells:
+    values: Matrix
+    rows: list[str]
+    columns: list[str]
+    italic: Mask | None = None
+    footer: tuple[str, Vector] | None = None  # the statistic that the next step uses

@@ -1,0 +1,186 @@
+"""Matrices as numbers in shaded cells, or as heat maps."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.figure import Figure
+
+from pcaflow.arrays import Matrix
+from pcaflow.figures.drawing.canvas import COLOUR_BAR_ROOM, INK, SMALL, Canvas, widest
+from pcaflow.figures.drawing.data import Cells, Heading
+from pcaflow.words import Words
+from pcaflow.words.columns import column_texts, statistic_text
+from pcaflow.words.shorten import short
+
+_MOST_PRINTED = (25, 12)
+_MOST_PRINTED_CORRELATIONS = 15
+_WIDEST_WITH_UPRIGHT_NAMES = 6.5  # inches
+_ROW, _NAME_PITCH, _SLANT = 0.24, 0.125, math.radians(45)
+_DIVERGING = "RdBu_r"
+SEQUENTIAL = LinearSegmentedColormap.from_list(
+    "light_blues", colormaps["Blues"](np.linspace(0.03, 0.8, 16))
+)
+
+
+def _every(count: int, inches: float, pitch: float) -> range:
+    """As many evenly spaced names as fit."""
+    if count * pitch <= inches * 1.001:
+        return range(count)
+    return range(0, count, math.ceil(count / max(2, inches / (3 * pitch))))
+
+
+def _footer_texts(cells: Cells, words: Words) -> list[str]:
+    statistics = cells.footer[1] if cells.footer else ()
+    return [statistic_text(value, cells.values[:, j], words) for j, value in enumerate(statistics)]
+
+
+def shaded(
+    heading: Heading,
+    words: Words,
+    cells: Cells,
+    area: tuple[float, float],
+    shades: Matrix,
+    colours: tuple[str | LinearSegmentedColormap, float, float],
+    texts: list[list[str]] | None,
+) -> tuple[Canvas, Axes]:
+    """`texts` holds one list for each column."""
+    n, p = shades.shape
+    rows = {i: short(cells.rows[i]) for i in _every(n, area[1], _NAME_PITCH * 0.95)}
+    columns = {j: short(cells.columns[j]) for j in _every(p, area[0], _NAME_PITCH * 1.2)}
+    size = SMALL if area[1] / n > 0.15 else 7.0
+    longest = widest(columns.values(), size)
+    slanted = longest + 0.08 > area[0] / len(columns)
+    above = longest * math.sin(_SLANT) + 0.16 if slanted else 0.22
+    right = max(COLOUR_BAR_ROOM, longest * math.cos(_SLANT) if slanted else 0)
+    canvas = Canvas(
+        heading,
+        words,
+        area,
+        widest([*rows.values(), cells.footer[0] + "  " if cells.footer else ""], size) + 0.08,
+        right,
+        max(1.4 - area[1], 0.3 if texts and cells.footer else 0),
+        above,
+    )
+    axes = canvas.axes()
+    axes.set_axis_off()
+    axes.set_title("", y=1)
+    cmap, low, high = colours
+    edges = {"edgecolors": "white", "linewidth": 0.8} if texts else {"rasterized": True}
+    if n * p <= 40_000:
+        mesh = axes.pcolormesh(shades, cmap=cmap, vmin=low, vmax=high, **edges)
+    else:
+        smooth = "nearest" if max(n, p) <= 500 else "auto"
+        mesh = axes.imshow(
+            shades,
+            cmap,
+            Normalize(low, high),
+            extent=(0, p, n, 0),
+            aspect="auto",
+            interpolation=smooth,
+            interpolation_stage="data",
+        )  # type: ignore[assignment]
+    axes.set(xlim=(0, p), ylim=(n, 0))
+
+    top = canvas.bottom + area[1]
+    for i, name in rows.items():
+        style = "italic" if cells.italic is not None and cells.italic[i] else "normal"
+        y = top - (i + 0.5) * area[1] / n
+        canvas.text(
+            canvas.left - 0.06, y, name, size, ha="right", va="center_baseline", style=style
+        )
+    turned = (
+        {"rotation": 45, "rotation_mode": "anchor", "ha": "left"} if slanted else {"ha": "center"}
+    )
+    for j, name in columns.items():
+        x = canvas.left + (j + 0.5) * area[0] / p + (0.02 if slanted else 0)
+        canvas.text(x, top + 0.07, name, size, **turned)
+    if texts and cells.footer:
+        canvas.text(
+            canvas.left - 0.06, canvas.bottom - 0.2, cells.footer[0], ha="right", weight="bold"
+        )
+        for j, text in enumerate(_footer_texts(cells, words)):
+            canvas.text(
+                canvas.left + (j + 0.5) * area[0] / p, canvas.bottom - 0.2, text, ha="center"
+            )
+    if texts:
+        brightness = mesh.to_rgba(shades)[..., :3] @ (0.299, 0.587, 0.114)
+        for j, column in enumerate(texts):
+            for i, text in enumerate(column):
+                colour = "white" if brightness[i, j] < 0.53 and np.isfinite(shades[i, j]) else INK
+                axes.text(
+                    j + 0.5,
+                    i + 0.5,
+                    text,
+                    size=SMALL,
+                    color=colour,
+                    ha="center",
+                    va="center_baseline",
+                )
+    return canvas, axes
+
+
+def colour_bar(canvas: Canvas, axes: Axes, title: str, **options: object) -> Axes:
+    bar: Axes = canvas.colour_bar([*axes.collections, *axes.images][0], title, **options).ax
+    return bar
+
+
+def matrix(heading: Heading, words: Words, cells: Cells, centred: bool) -> Figure:
+    """A centred matrix shares one scale around 0. Raw columns have units, so each has its own."""
+    values = cells.values
+    n, p = values.shape
+    texts = None
+    if n <= _MOST_PRINTED[0] and p <= _MOST_PRINTED[1]:
+        texts = [column_texts(column, words) for column in values.T]
+        below = _footer_texts(cells, words)
+        names = widest(map(short, cells.columns)) + 0.14
+        cell = max(
+            widest([*(text for column in texts for text in column), *below]) + 0.2,
+            0.6,
+            names if names * p <= _WIDEST_WITH_UPRIGHT_NAMES else 0,
+        )
+        area = (cell * p, _ROW * n)
+    else:
+        area = (
+            min(6.2, max(p * 0.5, min(p * 1.05, 4.2))),
+            min(max(n * _NAME_PITCH, min(n * _ROW, 3)), 7.0 if n <= 60 else 5.0),
+        )
+    if centred:
+        reach = (
+            float(np.quantile(np.abs(values), 1 if texts else 0.995) * (1.3 if texts else 1))
+            or float(np.abs(values).max())
+            or 1
+        )
+        canvas, axes = shaded(
+            heading, words, cells, area, values, (_DIVERGING, -reach, reach), texts
+        )
+        colour_bar(canvas, axes, "", extend="neither" if texts else "both")
+    else:
+        low, span = values.min(axis=0), np.ptp(values, axis=0)
+        shades = (values - low) / np.where(span > 0, span, 1)
+        canvas, axes = shaded(heading, words, cells, area, shades, (SEQUENTIAL, 0, 1), texts)
+        colour_bar(canvas, axes, words("f_within_column"), ticks=[0, 1]).set_yticklabels(
+            [words("f_low"), words("f_high")]
+        )
+    return canvas.figure
+
+
+def printed(values: Matrix, text: Callable[[int, int], str]) -> list[list[str]]:
+    n, p = values.shape
+    return [[text(i, j) if np.isfinite(values[i, j]) else "–" for i in range(n)] for j in range(p)]
+
+
+def correlations(heading: Heading, words: Words, cells: Cells) -> Figure:
+    """On a scale fixed at −1 to 1, with the numbers while they fit."""
+    n, p = cells.values.shape
+    texts = None
+    if p <= _MOST_PRINTED_CORRELATIONS:
+        texts = printed(cells.values, lambda i, j: words.number(cells.values[i, j]))
+    side = min(6.2, max(0.44 * p, min(1.05 * p, 3.8)))
+    area = (side, side) if cells.rows == cells.columns else (0.7 * p, _ROW * n)
+    canvas, axes = shaded(heading, words, cells, area, cells.values, (_DIVERGING, -1, 1), texts)
+    colour_bar(canvas, axes, words("f_r"), ticks=[-1, -0.5, 0, 0.5, 1])
+    return canvas.figure

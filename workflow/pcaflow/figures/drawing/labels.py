@@ -1,0 +1,164 @@
+"""Names beside points and arrows, none over another."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import textalloc
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from pcaflow.arrays import Matrix, Vector
+from pcaflow.figures.drawing.canvas import INK, SMALL, width_of
+from pcaflow.words.shorten import short
+
+_LEADER = "#9A9A9A"
+_MOST_OBSTACLES = 400
+
+
+def _inches(axes: Axes) -> Vector:
+    return np.asarray(
+        np.multiply(axes.get_position().size, axes.figure.bbox.size) / axes.figure.dpi
+    )
+
+
+def name_points(
+    axes: Axes,
+    xy: Matrix,
+    names: Sequence[str],
+    others: Matrix,
+    colour: str | list[str] = INK,
+    size: float = 7.0,
+    spokes: Matrix | None = None,
+) -> list[Any]:
+    """Name as many points as there is room for, in order, clear of `others` and of `spokes`."""
+    if not len(names):
+        return []
+    low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
+    if len(others) > _MOST_OBSTACLES:
+        apart = np.abs((others[:, None] - xy[None]) / (high - low)).max(axis=2).min(axis=1)
+        others = others[np.argsort(apart, kind="stable")[:_MOST_OBSTACLES]]
+    lines = {}
+    if spokes is not None:
+        lines = {
+            "x_lines": [[0, x] for x in spokes[:, 0]],
+            "y_lines": [[0, y] for y in spokes[:, 1]],
+        }
+    # The library's distances are shares of the axes, and ours are inches.
+    inches = _inches(axes)
+    found = textalloc.allocate(
+        axes,
+        *xy.T,
+        [short(name) for name in names],
+        x_scatter=others[:, 0],
+        y_scatter=others[:, 1],
+        textsize=size,
+        textcolor=colour,
+        margin=0.026 / inches.min(),
+        min_distance=0.034 / inches.min(),
+        max_distance=0.55 / inches.max(),
+        draw_all=False,
+        draw_lines=False,
+        avoid_label_lines_overlap=True,
+        nbr_candidates=160,
+        **lines,
+    )
+    texts = [text for text in found[2] if text is not None]
+    leaders = []
+    for point, text in zip(xy, found[2], strict=True):
+        if text is not None:
+            box = text.get_window_extent().padded(2).transformed(axes.transData.inverted())
+            nearest = np.clip(point, box.min, box.max)
+            if np.hypot(*((nearest - point) / (high - low) * inches)) > 0.085:
+                leaders.append((point, nearest))
+    axes.add_collection(
+        LineCollection(leaders, colors=_LEADER, linewidths=0.4, zorder=1), autolim=False
+    )
+    return texts
+
+
+def name_beyond_tips(
+    axes: Axes, tips: Matrix, names: Sequence[str], colours: Sequence[str]
+) -> bool:
+    """Put each name just past its arrow's tip. False, with nothing drawn, if one has no room.
+
+    A general placer takes any free spot, often one beside another arrow.
+    """
+    low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
+    per_inch = (high[0] - low[0]) / _inches(axes)[0]
+    shafts = (tips[:, None] * np.linspace(0, 1, 60)[:, None]).reshape(-1, 2)
+    placed: dict[int, tuple[Vector, Vector]] = {}
+    for index in np.argsort(np.hypot(*tips.T), kind="stable").tolist():
+        half = np.array([width_of(short(names[index])) + 0.04, SMALL * 1.25 / 72]) * per_inch / 2
+        for turn in np.radians([0, 20, -20, 40, -40, 65, -65, 90, -90]):
+            angle = np.arctan2(*tips[index, ::-1]) + turn
+            outward = np.array([np.cos(angle), np.sin(angle)])
+            centre = tips[index] + outward * 0.04 * per_inch + half * np.clip(3 * outward, -1, 1)
+            if (
+                (centre - half > low).all()
+                and (centre + half < high).all()
+                and not (np.abs(shafts - centre) < half).all(axis=1).any()
+                and not any(
+                    (np.abs(centre - other) < half + size).all() for other, size in placed.values()
+                )
+            ):
+                placed[index] = centre, half
+                break
+        else:
+            return False
+    backing = {
+        "facecolor": "white",
+        "edgecolor": "none",
+        "pad": 0.6,
+        "alpha": 0.85,
+    }  # over the circle
+    for index, ((x, y), _) in placed.items():
+        axes.text(
+            x,
+            y,
+            short(names[index]),
+            size=SMALL,
+            color=colours[index],
+            ha="center",
+            va="center",
+            bbox=backing,
+            zorder=2,
+        )
+    return True
+
+
+def _spread(wanted: Vector, gap: float, reach: float) -> Vector:
+    """The places nearest to the rising `wanted` that are `gap` apart, within ±`reach`."""
+    steps = gap * np.arange(len(wanted))
+    runs: list[list[float]] = []  # neighbours that crowd each other move as one
+    for value in wanted - steps:
+        runs.append([value])
+        while len(runs) > 1 and np.mean(runs[-2]) > np.mean(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    starts = np.concatenate([np.full(len(run), np.mean(run)) for run in runs])
+    return np.asarray(np.clip(starts, -reach, reach - steps[-1]) + steps)
+
+
+def name_around_circle(
+    axes: Axes, tips: Matrix, names: Sequence[str], colours: Sequence[str]
+) -> None:
+    """Names in a column on each side of the unit circle: this fits any crowd of arrows."""
+    low, high = axes.get_ylim()
+    gap = (high - low) / _inches(axes)[1] * SMALL * 1.3 / 72
+    heights = 1.06 * tips[:, 1] / np.maximum(np.hypot(*tips.T), 1e-12)
+    leaders = []
+    for side in (1, -1):
+        here = np.flatnonzero((tips[:, 0] >= 0) == (side == 1))
+        here = here[np.argsort(heights[here], kind="stable")]
+        if not len(here):
+            continue
+        for index, y in zip(here.tolist(), _spread(heights[here], gap, high - gap), strict=True):
+            x = side * (np.sqrt(max(1.1**2 - max(abs(y) - gap / 2, 0) ** 2, 0.04)) + 0.04)
+            leaders.append((tips[index], (x - side * 0.015, y)))
+            align = "left" if side == 1 else "right"
+            axes.text(
+                x, y, short(names[index]), size=SMALL, color=colours[index], ha=align, va="center"
+            )
+    axes.add_collection(
+        LineCollection(leaders, colors=_LEADER, linewidths=0.4, zorder=1), autolim=False
+    )

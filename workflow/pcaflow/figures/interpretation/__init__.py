@@ -1,0 +1,1 @@
+"""The figures in `figures/interpretation/`, each named as its module."""

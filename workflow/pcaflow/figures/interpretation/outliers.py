@@ -1,0 +1,133 @@
+"""Each row's distance along the kept axes (T²) and from them (Q), against the limits."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from pcaflow import files
+from pcaflow.arrays import Indices, Mask, Matrix
+from pcaflow.figures.drawing import labels
+from pcaflow.figures.drawing.canvas import SOFT, Canvas, room_for, scatter
+from pcaflow.figures.drawing.data import PALETTE, Heading
+from pcaflow.figures.drawing.plane import marker
+from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.view import View
+from pcaflow.words import Words
+from pcaflow.words.shorten import shortened
+
+_ORDINARY, _EXTREME, _OUTLIER = range(3)
+_STATES = {
+    _ORDINARY: ("f_ordinary", "o", "#7FA9C9"),
+    _EXTREME: ("f_extreme", "^", PALETTE[1]),
+    _OUTLIER: ("f_outlier", "D", "#B2182B"),
+}
+_NAMED_ROWS = 12
+# A few wild rows would squeeze all the others into a corner, so a row is drawn no further out
+# than so many times its limit.
+_FARTHEST = 4
+
+
+class Limit(NamedTuple):
+    label: str
+    style: str
+    x: float  # NaN where there is none
+    y: float
+
+
+class Rows(NamedTuple):
+    xy: Matrix
+    ids: list[str]
+    states: Indices
+    unfitted: Mask
+
+
+def _rows(view: View, x: str, y: str) -> Rows:
+    results = view.results
+    table = results.take(files.OUTLIERS, view.rows).with_columns(
+        row=pl.Series(view.rows + 1.0),
+        unfitted=pl.Series(np.isin(view.rows, results.supplementary_rows)),
+    )
+    if view.new_rows is not None:
+        positions = results.rows + 1.0 + pl.int_range(pl.len())
+        new = view.new_rows.with_columns(row=positions, unfitted=True)
+        table = pl.concat([table, new.select(table.columns)])
+    flags = table.select(pl.sum_horizontal("extreme", "outlier")).to_series()
+    return Rows(
+        table.select(x, y).fill_null(0).to_numpy(),
+        shortened(table["id"].to_list()),
+        flags.to_numpy().astype(np.intp),
+        table["unfitted"].to_numpy(),
+    )
+
+
+def plan(view: View) -> Drawing:
+    words, level = view.words, view.words.level(view.settings.confidence)
+    stored = {row["rows"]: row for row in view.results.table(files.LIMITS).iter_rows(named=True)}
+    fitted = stored["fitted"]
+    has_q = fitted["q_limit"] is not None
+    # Without Q, T² is drawn against the row's position.
+    x, y = ("t2", "q") if has_q else ("row", "t2")
+
+    def limit(label: str, style: str, row: dict[str, Any], suffix: str) -> Limit:
+        return Limit(label, style, row.get(x + suffix) or np.nan, row.get(y + suffix) or np.nan)
+
+    limits = [
+        limit(words("f_limit", level=level), "--", fitted, "_limit"),
+        limit(words("f_outlier_limit"), ":", fitted, "_outlier_limit"),
+    ]
+    if "new" in stored:
+        limits.append(limit(words("f_new_limit", level=level), "-.", stored["new"], "_limit"))
+    heading = view.heading(
+        "f_outliers",
+        words("f_outliers_note", count=fitted["axes"]),
+        "" if has_q else words("no_q", count=fitted["axes"]),
+        view.sample_note,
+    )
+    titles = words(f"f_{x}"), words(f"f_{y}")
+    return partial(draw, heading, words, titles, _rows(view, x, y), limits)
+
+
+def draw(
+    heading: Heading, words: Words, titles: tuple[str, str], rows: Rows, limits: list[Limit]
+) -> Figure:
+    xy, ids, states, unfitted = rows
+    handles: list[Artist] = [
+        marker(words(key), shape, colour) for key, shape, colour in _STATES.values()
+    ]
+    if unfitted.any():
+        handles.append(marker(words("f_unfitted"), hollow=True))
+    handles += [Line2D([], [], color=SOFT, ls=one.style, lw=0.9, label=one.label) for one in limits]
+    crossings = np.array([(limit.x, limit.y) for limit in limits])
+    edge = np.nan_to_num(_FARTHEST * np.fmax.reduce(crossings), nan=np.inf)
+    if (xy > edge).any():
+        xy = np.minimum(xy, edge)
+        heading = Heading(heading.title, f"{heading.note} {words('f_at_edge', count=_FARTHEST)}")
+
+    canvas = Canvas(heading, words, (5.2, 4.0), 0.8, room_for(handles))
+    axes = canvas.plot(*titles)
+    size = float(np.clip(260 / np.sqrt(len(xy)), 5, 28))
+    for state, (_, shape, colour) in _STATES.items():
+        filled, hollow = (states == state) & ~unfitted, (states == state) & unfitted
+        # Among many small points, an outlier would be missed.
+        drawn_size = 2 * size if state == _OUTLIER and size < 15 else size
+        scatter(axes, xy[filled], drawn_size, colour, marker=shape, lw=0, alpha=0.85)
+        if hollow.any():
+            scatter(axes, xy[hollow], size, "none", marker=shape, edgecolors=colour, lw=0.9)
+    for limit in limits:
+        axes.axvline(limit.x, color=SOFT, ls=limit.style, lw=0.9)
+        axes.axhline(limit.y, color=SOFT, ls=limit.style, lw=0.9)
+    reach = np.fmax.reduce(np.vstack([xy, crossings]))
+    axes.set(xlim=(-0.02 * reach[0], 1.15 * reach[0]), ylim=(-0.02 * reach[1], 1.12 * reach[1]))
+    worst_first = np.lexsort((-(xy / reach).max(axis=1), -states))
+    named = worst_first[: min(_NAMED_ROWS, int((states != _ORDINARY).sum()))]
+    labels.name_points(axes, xy[named], [ids[row] for row in named], xy)
+    canvas.legend(handles)
+    return canvas.figure
+
+
+FIGURE = Spec(plan, files.OUTLIERS, place=5)

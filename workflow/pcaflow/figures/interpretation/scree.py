@@ -1,0 +1,81 @@
+"""Each axis's share of the variance, against the thresholds for keeping it."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from pcaflow import files
+from pcaflow.arrays import Matrix, Vector
+from pcaflow.figures.drawing.canvas import INK, Canvas, room_for
+from pcaflow.figures.drawing.data import PALE, PALETTE, Heading
+from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.view import View
+from pcaflow.words import Words
+
+_MOST_AXES = 15
+_LINES: dict[str, dict[str, Any]] = {
+    "kaiser": {"color": PALETTE[4], "ls": "--", "lw": 1.2},
+    "broken_stick": {"color": INK, "ls": ":", "lw": 1.2},
+    "parallel": {"color": PALETTE[2], "ls": "-", "lw": 1.2},
+}
+
+
+def plan(view: View) -> Drawing:
+    results, words = view.results, view.words
+    table = results.table(files.RETENTION)
+    shown, total = table.head(_MOST_AXES), table["eigenvalue"].sum()
+    thresholds = {
+        rule: 100 * shown[rule].to_numpy() / total for rule in _LINES if not shown[rule].has_nulls()
+    }
+    intervals = None
+    if files.STABILITY in results:
+        percents = results.table(files.STABILITY).filter(quantity="percent")
+        intervals = percents.select("lower", "upper").to_numpy()[:_MOST_AXES]
+    is_cut = len(shown) < len(table)
+    note = words("f_scree_part", count=len(shown), total=len(table)) if is_cut else ""
+    heading, level = view.heading("f_scree", note), words.level(view.settings.confidence)
+    percent = results.percent[:_MOST_AXES]
+    return partial(draw, heading, words, percent, results.kept, thresholds, intervals, level)
+
+
+def draw(
+    heading: Heading,
+    words: Words,
+    percent: Vector,
+    kept: int,
+    thresholds: dict[str, Vector],
+    intervals: Matrix | None,
+    level: str,
+) -> Figure:
+    handles: list[Artist] = [Patch(color=PALETTE[0], label=words("f_kept"))]
+    if kept < len(percent):
+        handles.append(Patch(color=PALE, label=words("f_not_kept")))
+    handles += [Line2D([], [], label=words(f"f_{rule}"), **_LINES[rule]) for rule in thresholds]
+    if intervals is not None:
+        label = words("f_interval", level=level)
+        handles.append(Line2D([], [], ls="", marker="|", ms=9, mew=1.3, color=INK, label=label))
+
+    width = float(np.clip(0.55 * len(percent), 3.2, 5.6))
+    canvas = Canvas(heading, words, (width, 3.2), right=room_for(handles))
+    axes = canvas.plot(words("f_axis"), words("f_share"))
+    places, edges = np.arange(1, len(percent) + 1), (0.5, len(percent) + 0.5)
+    colours = [PALETTE[0] if place <= kept else PALE for place in places]
+    axes.bar(places, percent, 0.72, color=colours)
+    for rule, line in thresholds.items():
+        if rule == "kaiser" or len(places) == 1:
+            axes.plot(edges, line[[0, 0]], **_LINES[rule])
+        else:
+            axes.plot(places, line, **_LINES[rule])
+    if intervals is not None:
+        axes.vlines(places[: len(intervals)], *intervals.T, color=INK, lw=1.3)
+    axes.set(xlim=edges, xticks=places)
+    canvas.legend(handles)
+    return canvas.figure
+
+
+FIGURE = Spec(plan, files.RETENTION)

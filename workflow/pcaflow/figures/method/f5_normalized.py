@@ -1,0 +1,13 @@
+"""Z = Y / √d."""
+
+from pcaflow import files
+from pcaflow.figures.matrix import plan_matrix
+from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.view import View
+
+
+def plan(view: View) -> Drawing:
+    return plan_matrix(view, files.NORMALIZED)
+
+
+FIGURE = Spec(plan, files.NORMALIZED)

@@ -1,0 +1,207 @@
+"""Every file that a run can store: its path, the step that writes it and its formula."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pcaflow.settings import Settings
+
+# Raise it, and add a migration, when a stored file changes shape.
+FORMAT_VERSION = 1
+
+# Our bookkeeping inside a results folder. Nothing that reads results needs it.
+PRIVATE = ".pcaflow"
+AUDIT_HEADING = "# pcaflow audit\n"
+
+
+def _always(settings: Settings) -> bool:
+    return True
+
+
+def _on_request(settings: Settings) -> bool:
+    return False
+
+
+@dataclass(frozen=True, eq=False)
+class StoredFile:
+    name: str  # by which rules and commands refer to it
+    path: str  # within the results folder
+    step: str
+    formula: str = ""
+    by_row: bool = False  # a folder of parts when the input has shards
+    is_asked: Callable[[Settings], bool] = _always  # whether the default target makes it
+
+    @property
+    def facts(self) -> dict[str, str]:
+        """What a Parquet file says of itself in its metadata."""
+        return {"format_version": str(FORMAT_VERSION), "step": self.step, "formula": self.formula}
+
+    def parts_in(self, folder: Path) -> list[Path]:
+        """The files that hold it, in row order; none if it is not stored."""
+        path = folder / self.path
+        if path.is_dir():
+            return sorted(path.glob("part-*.parquet"))
+        return [path] if path.exists() else []
+
+
+# Both are filled by the declarations below, and keyed by name.
+RESULTS: dict[str, StoredFile] = {}
+BETWEEN_SHARD_JOBS: dict[str, StoredFile] = {}
+
+
+def _result(
+    path: str,
+    step: str,
+    formula: str,
+    *,
+    by_row: bool = False,
+    when: Callable[[Settings], bool] = _always,
+) -> StoredFile:
+    name = PurePosixPath(path).stem
+    RESULTS[name] = StoredFile(name, path, step, formula, by_row, when)
+    return RESULTS[name]
+
+
+def _between_shard_jobs(name: str, path: str, step: str) -> StoredFile:
+    BETWEEN_SHARD_JOBS[name] = StoredFile(
+        name, f"{PRIVATE}/{path}", step, is_asked=lambda settings: settings.sharded
+    )
+    return BETWEEN_SHARD_JOBS[name]
+
+
+# From the input to the table that is analysed.
+DATA = _result("data.parquet", "ingest", "X = the kept rows and active columns", by_row=True)
+LABELS = _result(
+    "labels.parquet", "ingest", "the id and the other columns of the kept rows", by_row=True
+)
+ROWS = _result(
+    "rows.parquet", "ingest", "each data row of the input: its line and role", by_row=True
+)
+WEIGHTS = _result(
+    "weights.parquet",
+    "ingest",
+    "w = weight / Σ weight; 0 is supplementary",
+    by_row=True,
+    when=lambda settings: settings.weighted,
+)
+LEDGER = _result("ingest.json", "ingest", "the ledger")
+PREPARATION = _result(
+    "preparation.json",
+    "fit_preparation",
+    "the statistics that prepare applies",
+    when=lambda settings: settings.prepared,
+)
+PREPARED = _result(
+    "prepared.parquet",
+    "prepare",
+    "X after transform, filling, top_variables",
+    by_row=True,
+    when=lambda settings: settings.prepared,
+)
+
+# The method.
+MEANS = _result("means.parquet", "means", "mean = Σ w·x")
+CENTERED = _result("centered.parquet", "center", "Xc = X − mean", by_row=True)
+DEVIATIONS = _result("deviations.parquet", "deviations", "σ = √((n/d)·Σ w·Xc²)")
+STANDARDIZED = _result("standardized.parquet", "standardize", "Y = Xc / σ", by_row=True)
+NORMALIZED = _result("normalized.parquet", "normalize", "Z = Y / √d", by_row=True)
+CORRELATION = _result("correlation.parquet", "correlate", "R = Zᵀ·diag(n·w)·Z")
+CORRELATION_FULL = _result(
+    "correlation_full.parquet", "full_correlation", "R = Zᵀ·diag(n·w)·Z", when=_on_request
+)
+EIGENPAIRS = _result("eigenpairs.parquet", "decompose", "R·v = λ·v")
+SCORES = _result("scores.parquet", "project", "scores = Z·V", by_row=True)
+LOADINGS = _result("loadings.parquet", "loadings", "loadings = V·√λ")
+PLANE_INDIVIDUALS = _result(
+    "plane_individuals.parquet", "plane_scores", "the scores on `axes`", by_row=True
+)
+PLANE_VARIABLES = _result("plane_variables.parquet", "plane", "correlation = V·√λ / √Rjj")
+VARIANCE_REPORT = _result("variance_report.md", "render", "the variance report")
+
+# Its interpretation.
+RETENTION = _result("interpretation/retention.parquet", "retention", "each rule's threshold for λ")
+INDIVIDUALS = _result(
+    "interpretation/individuals.parquet",
+    "individuals",
+    "cos² = F²/|Y|²; contribution = 100·w·F²/Σ w·F²",
+    by_row=True,
+)
+OUTLIERS = _result(
+    "interpretation/outliers.parquet",
+    "individuals",
+    "T² = Σ F²/var(F); Q = |Y − F·Vᵀ|²",
+    by_row=True,
+)
+OUTLIER_CAUSES = _result(
+    "interpretation/outlier_causes.parquet",
+    "individuals",
+    "each variable's share of a flagged T² or Q",
+    by_row=True,
+)
+LIMITS = _result(
+    "interpretation/limits.parquet", "limits", "T²: Beta, or F for a new row; Q: g·χ²(h)"
+)
+VARIABLES = _result(
+    "interpretation/variables.parquet", "describe", "coordinate = V·√λ; contribution = 100·V²"
+)
+CATEGORIES = _result(
+    "interpretation/categories.parquet",
+    "describe",
+    "v = mean F / √(Σ w·F²) · √(m(N − 1)/(N − m))",
+)
+ASSOCIATIONS = _result(
+    "interpretation/associations.parquet", "describe", "η² or r of each other column with each axis"
+)
+ELLIPSES = _result(
+    "interpretation/ellipses.parquet", "ellipses", "each group's mean and covariance on `axes`"
+)
+NEW_ROWS = _result(
+    "interpretation/new_rows.parquet",
+    "new_rows",
+    "new rows through the fitted steps",
+    when=lambda settings: settings.new_rows is not None,
+)
+ROTATED_LOADINGS = _result(
+    "interpretation/rotated_loadings.parquet",
+    "rotate",
+    "varimax with Kaiser normalisation",
+    when=lambda settings: settings.rotation != "none",
+)
+STABILITY = _result(
+    "interpretation/stability.parquet",
+    "stability",
+    "bootstrap intervals",
+    when=lambda settings: settings.bootstrap > 0,
+)
+
+# The record of the run, and its pages.
+PROVENANCE = _result("provenance.json", "provenance", "what is needed to repeat the run")
+REPORT = _result("report.html", "report", "the report")
+INDEX = _result("index.html", "report", "the analyses side by side", when=_on_request)
+# The audit's report is about the results, and is not one of them.
+AUDIT = StoredFile("audit", "audit.md", "audit")
+
+# Parsed cells are named by their table's path, so that a new shard moves no other.
+PARSED_NUMBERS = _between_shard_jobs("numbers", "parsed/{table}-numbers.parquet", "parse")
+PARSED_OTHERS = _between_shard_jobs("others", "parsed/{table}-others.parquet", "parse")
+PARSED_COUNTS = _between_shard_jobs("counts", "parsed/{table}-counts.json", "parse")
+SURVEY = _between_shard_jobs("survey", "shards/survey.json", "survey")
+ACCOUNT = _between_shard_jobs("account", "shards/account-{shard}.json", "ingest")
+VALUE_SUMS = _between_shard_jobs("value_sums", "shards/data-{shard}.npz", "sum_values")
+SQUARE_SUMS = _between_shard_jobs("square_sums", "shards/centered-{shard}.npz", "sum_squares")
+PRODUCT_SUMS = _between_shard_jobs("product_sums", "shards/normalized-{shard}.npz", "sum_products")
+GROUP_SUMS = _between_shard_jobs("group_sums", "shards/groups-{shard}.json", "sum_groups")
+
+
+def analysed(settings: Settings) -> StoredFile:
+    """The X of the method."""
+    return PREPARED if settings.prepared else DATA
+
+
+def projected(settings: Settings) -> StoredFile:
+    """The matrix that `scores_from` names."""
+    return STANDARDIZED if settings.scores_from == "standardized" else NORMALIZED
+
+
+def is_our_audit(path: Path) -> bool:
+    return path.is_file() and path.read_bytes().startswith(AUDIT_HEADING.encode())

@@ -1,0 +1,199 @@
+"""One Snakemake command, with all the analyses in it: how it starts, fails and ends."""
+
+import atexit
+import contextlib
+import importlib
+import os
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pcaflow import files, interruption, process
+from pcaflow.errors import InputError, listed
+from pcaflow.figures import registry
+from pcaflow.flow.analysis import Analysis
+from pcaflow.flow.faults import machine_faults
+from pcaflow.flow.log import ShortLog
+from pcaflow.flow.planning import Plan
+from pcaflow.flow.snakemake_run import SnakemakeRun
+from pcaflow.provenance import sha256
+from pcaflow.store import cache
+from pcaflow.terminal import say
+
+_MOST_SUMMARIES = 10
+
+
+def stop(message: str) -> NoReturn:
+    """Outside a job only: inside one, an exit hangs Snakemake."""
+    sys.exit(f"Error: {message}")
+
+
+def stop_at_once(message: str) -> NoReturn:
+    """For a process that is ours, where `sys.exit` would hang it or be ignored."""
+    sys.stdout.flush()
+    print(f"Error: {message}", file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+class Command:
+    def __init__(self, workflow: Any) -> None:
+        self.run = SnakemakeRun(workflow)
+        self.plans: dict[str, Plan] = {}  # by their folders
+        self._worked: set[Plan] = set()
+        self._faults: list[str] = []
+        self._forced_hashes: dict[str, str] = {}
+        self._has_ended = False
+        self._log: ShortLog | None = None
+        if self.run.is_ours and self.run.is_main_process:
+            process.tune_memory()
+            self._log = ShortLog(self.run)
+            atexit.register(self._at_exit, Path.cwd())
+
+    def plan_for(self, config: Mapping[str, Any]) -> Plan:
+        """`use rule` loads a module again for each statement, and all get the same plan."""
+        analysis = Analysis(config)
+        folder = analysis.settings.output
+        plan = self.plans.setdefault(os.path.abspath(folder), Plan(analysis, self.run))
+        if plan.analysis.settings != analysis.settings:
+            raise InputError(f"Two analyses write to {folder}. Give each its own `output`.")
+        return plan
+
+    def worded(self, plan: Plan, fault: InputError) -> str:
+        folder = plan.analysis.settings.output
+        return f"For {folder}: {fault}" if len(self.plans) > 1 else str(fault)
+
+    def _reached(self) -> list[Plan]:
+        return [plan for plan in self.plans.values() if plan.is_reached]
+
+    @contextlib.contextmanager
+    def watching(self, plan: Plan) -> Iterator[None]:
+        """Around a job: keep its message for the end of the run, where it is seen."""
+        self._worked.add(plan)
+        try:
+            yield
+        except InputError as fault:
+            self._faults.append(self.worded(plan, fault))
+            if self._log:
+                self._log.has_message = True
+            raise
+        except Exception:
+            if self._log:
+                self._log.has_bug = True
+            raise
+
+    # The rest is only for our own Snakefile, in Snakemake's main process.
+
+    def _busy(self) -> list[Plan]:
+        return [plan for plan in self._reached() if (plan.due or plan.forced) and not plan.refusal]
+
+    def _preflight(self) -> None:
+        for plan in self._busy():
+            if not plan.analysis.variants:
+                try:
+                    plan.analysis.preflight()
+                except InputError as fault:
+                    raise InputError(self.worded(plan, fault)) from None
+
+    def _will_draw(self) -> bool:
+        return any(
+            not (plan.due | plan.forced).isdisjoint(plan.analysis.paths.figures(registry.ALL))
+            for plan in self._busy()
+        )
+
+    def start(self) -> None:
+        process.limit_cores(self.run.local_cores)
+        cache.turn_on()
+        if process.cores() > 1 and self._will_draw():
+            from pcaflow.figures import painter
+
+            painter.start_helper()
+        importlib.import_module("polars")
+        if threading.current_thread() is threading.main_thread():
+            interruption.watch()
+        try:
+            # Under --keep-going a fault must stop one analysis alone, so it is left to the jobs.
+            if not self.run.keeps_going:
+                self._preflight()
+            for plan in self._reached():
+                if not plan.unusable and (plan.due or plan.analysis.folder.is_marked):
+                    with machine_faults(plan.analysis.folder.path):
+                        plan.analysis.folder.lock()
+                        plan.analysis.folder.make_way(plan.analysis.settings.sharded)
+                forced = filter(os.path.isfile, plan.forced)
+                self._forced_hashes |= {path: sha256(path) for path in forced}
+        except InputError as fault:
+            self._has_ended = True
+            stop(str(fault))
+
+    def _about_forced_files(self, plan: Plan) -> Iterator[str]:
+        compared = sorted(plan.forced & self._forced_hashes.keys())
+        changed = [path for path in compared if sha256(path) != self._forced_hashes[path]]
+        if changed:
+            yield f"Made again, and changed: {listed(changed, 4)}."
+        if same := [path for path in compared if path not in changed]:
+            yield f"Made again, and unchanged: {listed(same, 4)}."
+
+    def _finish(self, plans: list[Plan]) -> None:
+        for plan in plans:
+            analysis = plan.analysis
+            with machine_faults(analysis.folder.path):
+                analysis.receipts.forget()
+                lines = analysis.finish()
+            if plan not in self._worked and not analysis.variants and not plan.due:
+                lines.insert(0, f"What was asked for is up to date in {analysis.settings.output}.")
+            elif len(self.plans) <= _MOST_SUMMARIES:
+                lines = [*analysis.summary(), *lines]
+            for line in (*lines, *self._about_forced_files(plan)):
+                say(line)
+        top = next(iter(self.plans.values()))
+        if top.analysis.variants:
+            index = top.analysis.paths.of(files.INDEX)
+            if self._worked and top not in self._worked:  # it compares results that have changed
+                top.analysis.folder.remove(list(top.analysis.receipts.files()))
+            elif os.path.exists(index):
+                say(f"\nAll analyses: {index}")
+
+    def succeed(self) -> None:
+        self._has_ended = True
+        try:
+            self._finish(self._reached())
+        except InputError as fault:
+            stop(str(fault))
+
+    def fail(self) -> None:
+        self._has_ended = True
+        if self.run.keeps_going:
+            sound = [plan for plan in self._reached() if not plan.refusal]
+            self._finish([plan for plan in sound if plan.is_carried_out()])
+        if self._faults:
+            stop("\n".join(dict.fromkeys(self._faults)))
+
+    def _at_exit(self, working_folder: Path) -> None:
+        """Snakemake calls no handler after a dry run, or when it has nothing to do."""
+        assert self._log is not None
+        if self._has_ended or not self._reached() or not (self.run.executes or self.run.is_dry):
+            return
+        refusals = [self.worded(plan, plan.refusal) for plan in self._reached() if plan.refusal]
+        if messages := self._faults or refusals:
+            stop_at_once("\n".join(dict.fromkeys(messages)))
+        if self._log.saw_error:
+            return
+        try:
+            with contextlib.chdir(working_folder):  # Snakemake has left its --directory by now
+                if self.run.is_dry:
+                    self._explain()
+                else:
+                    self._finish(self._reached())
+        except InputError as fault:
+            stop_at_once(str(fault))
+
+    def _explain(self) -> None:
+        self._preflight()
+        for plan in self._reached():
+            provenance = plan.analysis.paths.of(files.PROVENANCE)
+            if plan.due:
+                plan.note_cause(provenance)
+            for cause in plan.causes:
+                say(f"Out of date in {plan.analysis.settings.output}, because {cause}.")

@@ -1,0 +1,139 @@
+"""What the rules of one analysis call: `due` and `table` for their inputs, `job` to run a step."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from snakemake.io import ancient
+
+from pcaflow import files, process
+from pcaflow.errors import InputError
+from pcaflow.figures.registry import Entry
+from pcaflow.files import StoredFile
+from pcaflow.flow import aliases
+from pcaflow.flow.aliases import Alias
+from pcaflow.flow.as_typed import as_typed
+from pcaflow.flow.command import Command, stop, stop_at_once
+from pcaflow.flow.job import Named, running
+from pcaflow.flow.needs import Needs, Wildcards
+from pcaflow.flow.planning import Plan
+from pcaflow.store import cache
+from pcaflow.terminal import say
+
+if TYPE_CHECKING:
+    from pcaflow.results import Results
+
+InputFunction = Callable[[Wildcards], Any]
+
+# Each time the Snakefile is loaded as a module, it joins the command of the same workflow. The
+# command holds on to its workflow, so no other can take that id.
+_commands: dict[int, Command] = {}
+
+
+class Flow:
+    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+        """Checks the settings, and stops with a message if one is wrong."""
+        is_first = id(workflow) not in _commands
+        if is_first:
+            _commands[id(workflow)] = Command(workflow)
+        self.command = _commands[id(workflow)]
+        self._run = self.command.run
+        # Each of `analyses` is a module of our own Snakefile, and that is not the main one.
+        self.is_main = is_first and self._run.is_ours
+        try:
+            self._plan = self._join(as_typed(config, self._run) if is_first else config)
+        except InputError as fault:
+            stop(str(fault))
+        self.analysis = self._plan.analysis
+        self.needs = Needs(self.analysis, self._run)
+
+    def _join(self, config: Mapping[str, Any]) -> Plan:
+        if self._run.has_module_prefix:
+            raise InputError(
+                "pcaflow takes its folder from `output`. Remove the module's `prefix`."
+            )
+        plan = self.command.plan_for(config)
+        analysis = plan.analysis
+        variants = [self.command.plan_for(variant) for variant in analysis.variants.values()]
+        self.variants = [variant.analysis for variant in variants]
+        self.aliases: list[Alias] = []
+        if variants:
+            self.aliases = list(aliases.for_analyses(analysis, self.variants))
+        elif analysis.settings.sharded:
+            self.aliases = list(aliases.for_shards(analysis))
+        for named in variants or [plan]:
+            named.add_aliases(self.aliases)
+        return plan
+
+    def due(self, *written: StoredFile | Entry) -> InputFunction:
+        """The input through which a job runs when the receipts of its outputs no longer hold."""
+        paths = self.analysis.paths
+        patterns = [paths.of(one) for one in written if isinstance(one, StoredFile)]
+        patterns += paths.figures(one for one in written if isinstance(one, Entry))
+
+        def inputs(wildcards: Wildcards) -> list[str]:
+            outputs = [pattern.format(**wildcards) for pattern in patterns]
+            return self._plan.inputs_for(written[0].step, outputs)
+
+        return inputs
+
+    def _watched(self, file: str | None) -> list[str]:
+        if file is None:
+            return []
+        if self._run.is_made_by_a_rule(file):
+            return [file]
+        # Its content decides a rerun, not its date. If it is missing, `refuse` says so.
+        return [ancient(file)] if os.path.exists(file) else []
+
+    def tables(self, *tables: str | None) -> InputFunction:
+        return lambda wildcards: [path for table in tables for path in self._watched(table)]
+
+    def table_of_shard(self, wildcards: Wildcards) -> list[str]:
+        return self._watched(self.analysis.paths.table_of(wildcards))
+
+    def parts_of(self, alias: Alias) -> InputFunction:
+        # Under --omit-from the jobs follow their alias, so it cannot follow them too.
+        return lambda wildcards: [] if self._run.omits(alias.handles) else alias.parts
+
+    @contextmanager
+    def _failing_with_one_message(self) -> Iterator[None]:
+        try:
+            with self.command.watching(self._plan):
+                yield
+        except InputError as fault:
+            message = self.command.worded(self._plan, fault)
+            if not self._run.is_main_process:
+                stop_at_once(message)
+            raise InputError(message) from None
+
+    @contextmanager
+    def job(
+        self, rule: str, read: Named, written: Named, params: Named, threads: int
+    ) -> Iterator["Results"]:
+        """Gives a step the files and settings that its rule names, and nothing else."""
+        if not self._run.is_main_process:
+            process.tune_memory()
+            process.limit_cores(threads)
+            cache.turn_on()
+        settings = params.get("settings") or {}
+        with self._failing_with_one_message(), process.job_threads(threads):
+            with running(self.analysis, rule, dict(read), dict(written), settings) as results:
+                yield results
+            if not self._run.is_ours and written:
+                self._finish_if_last()
+
+    def _finish_if_last(self) -> None:
+        """A host calls none of our handlers, so the last of our jobs tidies the folder."""
+        from filelock import FileLock
+
+        with FileLock(self.analysis.folder.path / files.PRIVATE / "finishing"):
+            if self._plan.is_carried_out():
+                lines = self.analysis.finish()
+                for line in (*self.analysis.summary(), *lines):
+                    say(line)
+
+    def refuse(self) -> None:
+        with self._failing_with_one_message():
+            raise InputError(Path(self.analysis.paths.note("refusal")).read_text(encoding="utf-8"))

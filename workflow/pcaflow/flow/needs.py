@@ -1,0 +1,89 @@
+"""What a rule asks of a machine, by the size of the tables that its job covers."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+from pcaflow.flow.analysis import Analysis
+from pcaflow.flow.snakemake_run import SnakemakeRun
+
+Wildcards = Mapping[str, str]
+
+_BASE_MEMORY_MB, _MOST_STREAMED_MB, _MEMORY_PER_MB = 1000, 500, 4
+_BASE_MINUTES, _MB_PER_MINUTE = 5, 200
+_MB_PER_THREAD, _MOST_THREADS = 100, 4
+# A step that refits or imputes reads every row many times.
+_SLOWER_TO_REFIT = 20
+# Snakemake searches job groups for cycles in a time that grows with the square of the shards.
+_MOST_GROUPED_SHARDS = 50
+
+
+class Needs:
+    def __init__(self, analysis: Analysis, run: SnakemakeRun) -> None:
+        self._analysis, self._run = analysis, run
+
+    @cached_property
+    def _sizes(self) -> dict[str, float]:
+        tables = self._analysis.settings.input
+        return {file: os.path.getsize(file) / 1e6 for file in tables if os.path.exists(file)}
+
+    def _megabytes(self, wildcards: Wildcards) -> float:
+        table = self._analysis.paths.table_of(wildcards)
+        return sum(self._sizes.values()) if table is None else self._sizes.get(table, 0)
+
+    def _threads(self, wanted: int) -> int:
+        # In our own run on one machine, steps take turns with every core: they share one
+        # process, and so one pool of threads for polars and one setting for BLAS.
+        return self._run.local_cores if self._run.is_ours and self._run.is_local else wanted
+
+    def threads(self, wildcards: Wildcards) -> int:
+        by_size = 1 + int(self._megabytes(wildcards) / _MB_PER_THREAD)
+        return self._threads(min(by_size, _MOST_THREADS))
+
+    def threads_to_refit(self, wildcards: Wildcards) -> int:
+        return self._threads(_MOST_THREADS)
+
+    def _mem_mb(self, wildcards: Wildcards, attempt: int) -> int:
+        # Tall tables stream. A wide one is held whole, and gets more on its next attempt.
+        streamed = min(self._megabytes(wildcards), _MOST_STREAMED_MB)
+        return attempt * int(_BASE_MEMORY_MB + _MEMORY_PER_MB * streamed)
+
+    def _runtime(self, wildcards: Wildcards, attempt: int) -> int:
+        return attempt * int(_BASE_MINUTES + self._megabytes(wildcards) / _MB_PER_MINUTE)
+
+    @property
+    def to_refit(self) -> dict[str, Callable[..., int]]:
+        return {
+            "mem_mb": self._mem_mb,
+            "runtime": lambda wildcards, attempt: (
+                _SLOWER_TO_REFIT * self._runtime(wildcards, attempt)
+            ),
+        }
+
+    # A step that takes one shard at a time.
+
+    def name(self, step: str) -> str:
+        """With shards, our own Snakefile leaves the step's name to its alias.
+
+        In a host it stays with the jobs, so that `use rule … with:` reaches them.
+        """
+        return f"{step}_shard" if self._analysis.settings.sharded and self._run.is_ours else step
+
+    def alias_name(self, step: str) -> str:
+        return step if self._run.is_ours else f"{step}_shards"
+
+    def threads_of(self, step: str) -> Any:
+        """`--set-threads` names the step, which may be an alias, so it is passed on."""
+        given = self._run.threads_set_for(step) if self._run.is_ours else None
+        return given or self.threads
+
+    def resources_of(self, step: str) -> dict[str, Any]:
+        given = self._run.resources_set_for(step) if self._run.is_ours else {}
+        return {"mem_mb": self._mem_mb, "runtime": self._runtime} | given
+
+    def group(self, name: str) -> str | None:
+        """A shard's steps between two merges make one cluster job."""
+        if len(self._analysis.settings.input) > _MOST_GROUPED_SHARDS:
+            return None
+        return name if self._run.is_ours else f"pcaflow_{name}"

@@ -1,0 +1,145 @@
+"""Tell Snakemake which jobs are out of date or must not start, while it plans the run.
+
+Each rule has one input function, `due`, whose answer comes from here. It cannot raise an error:
+Snakemake would print a traceback or, if old results exist, go on without a word. So a job that
+must not start is made to wait for the rule `refuse`, which fails with the message.
+"""
+
+import os
+import time
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from snakemake.io import ancient
+
+from pcaflow import files
+from pcaflow.errors import InputError
+from pcaflow.flow.aliases import Alias
+from pcaflow.flow.analysis import Analysis
+from pcaflow.flow.faults import machine_faults
+from pcaflow.flow.snakemake_run import SnakemakeRun
+from pcaflow.store.disk import write_text
+
+# Some file systems keep dates to two seconds.
+_CLOCK_MARGIN = 2
+
+
+@dataclass(eq=False)
+class Plan:
+    """What one Snakemake command asks of one analysis."""
+
+    analysis: Analysis
+    run: SnakemakeRun
+    handles: dict[str, set[str]] = field(default_factory=dict)  # of the aliases of each step
+    is_reached: bool = False  # whether a target needs any of its files
+    unusable: InputError | None = None  # why none of its jobs can start
+    refusal: InputError | None = None  # why at least one cannot
+    outputs: dict[str, None] = field(default_factory=dict)  # of all its jobs, the last step first
+    due: set[str] = field(default_factory=set)  # those that are missing or out of date
+    forced: set[str] = field(default_factory=set)
+    causes: dict[str, None] = field(default_factory=dict)
+
+    def add_aliases(self, aliases: Iterable[Alias]) -> None:
+        for alias in aliases:
+            self.handles.setdefault(alias.step, set()).update(alias.handles)
+
+    def inputs_for(self, step: str, outputs: Sequence[str]) -> list[str]:
+        """The further inputs of a job that writes these files."""
+        paths = self.analysis.paths
+        if not self.run.is_main_process:  # this process was started to run a job already chosen
+            return [ancient(paths.clock)]
+        self._reach()
+        if self._is_refused(outputs):
+            self._outdate(outputs)
+            return [paths.clock, paths.never_made]
+        self._note(outputs)
+        handles = sorted(self.handles.get(step, ()))
+        if self.run.forces([*outputs, *handles]):
+            self.forced.update(outputs)
+        # Snakemake leaves out all that follows an omitted rule, so the job follows its alias.
+        omitted = [handle for handle in handles if self.run.omits([handle])]
+        if self._is_stale(outputs) or self.run.forces(handles):
+            self._outdate(outputs)
+            return [paths.clock, *omitted]
+        # A job must always have the same inputs, or Snakemake reruns it for that.
+        return [ancient(paths.clock), *omitted]
+
+    def _reach(self) -> None:
+        if self.is_reached:
+            return
+        self.is_reached = True
+        folder, run = self.analysis.folder, self.run
+        run.skip_rate_limit()
+        # New content, because Snakemake overlooks a new date on a small file that is unchanged.
+        clock = Path(self.analysis.paths.clock)
+        clock.parent.mkdir(parents=True, exist_ok=True)
+        clock.write_text(uuid.uuid4().hex)
+        try:
+            with machine_faults(folder.path):
+                self.analysis.check_files(run.is_made_by_a_rule)
+                # Lock before reading receipts, which another run may be changing. Our own
+                # Snakefile waits with a new folder until the input has been checked.
+                if run.executes and (folder.is_marked or not run.is_ours):
+                    folder.lock()
+                if run.executes and not run.is_ours:
+                    folder.make_way(self.analysis.settings.sharded)
+                    write_text(Path(self.analysis.paths.note("planned")), "")
+        except InputError as fault:
+            self.unusable = fault
+        if folder.in_the_way(self.analysis.settings.sharded):
+            run.stop_listing_folders()
+
+    def _is_refused(self, outputs: Sequence[str]) -> bool:
+        fault = self.unusable or self.analysis.folder.objection_to(outputs)
+        if fault and not self.refusal:
+            self.refusal = fault
+            write_text(Path(self.analysis.paths.note("refusal")), str(fault))
+        return fault is not None
+
+    def _note(self, outputs: Sequence[str]) -> None:
+        new = [path for path in outputs if path not in self.outputs and not _is_audit(path)]
+        self.outputs.update(dict.fromkeys(new))
+        self.due.update(path for path in new if not os.path.exists(path))
+        if self.run.executes and not self.run.is_ours:
+            # A host's jobs have processes of their own, and must tell which of them is our last.
+            with open(self.analysis.paths.note("planned"), "a", encoding="utf-8") as planned:
+                planned.writelines(f"{path}\n" for path in new)
+
+    def _is_stale(self, outputs: Sequence[str]) -> bool:
+        if any(map(_is_audit, outputs)):
+            return True
+        stale = [path for path in outputs if not self.analysis.receipts.is_current(path)]
+        self.due.update(stale)
+        for path in stale:
+            self.note_cause(path)
+        return bool(stale)
+
+    def note_cause(self, path: str) -> None:
+        cause = self.analysis.receipts.state(path).cause
+        if cause and os.path.exists(path):
+            self.causes[cause] = None
+
+    def _outdate(self, outputs: Iterable[str]) -> None:
+        """The clock must be newer than these, even if another machine dated them ahead."""
+        clock = self.analysis.paths.clock
+        newest = max(
+            (os.path.getmtime(path) for path in outputs if os.path.exists(path)), default=0
+        )
+        if newest >= os.path.getmtime(clock):
+            os.utime(clock, (time.time(), newest + _CLOCK_MARGIN))
+
+    def is_carried_out(self) -> bool:
+        """Whether every file that the targets need is current now."""
+        planned: Iterable[str] = self.outputs
+        if not self.run.is_main_process:
+            text = Path(self.analysis.paths.note("planned")).read_text(encoding="utf-8")
+            planned = text.splitlines()
+        self.analysis.receipts.forget()
+        return all(map(self.analysis.receipts.is_current, planned))
+
+
+def _is_audit(path: str) -> bool:
+    """The audit has no receipt, and is done again whenever it is asked for."""
+    return os.path.basename(path) == files.AUDIT.path

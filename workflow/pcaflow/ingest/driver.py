@@ -1,0 +1,177 @@
+"""The stages of ingest: parse each table, survey them all, select from each, make the ledger.
+
+`ingest` takes one table through them, from a file or from memory. For shards, the rules call the
+same stages in jobs of their own.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import repeat
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from pcaflow import files
+from pcaflow.files import StoredFile
+from pcaflow.ingest.bookkeeping import make_ledger
+from pcaflow.ingest.parse import Keep, Parsed, parse, upright
+from pcaflow.ingest.roles import are_names
+from pcaflow.ingest.sample_sheet import SampleSheet, without_sheet_columns
+from pcaflow.ingest.select import Account, Selector
+from pcaflow.ingest.survey import Survey, survey
+from pcaflow.ledger import Ledger, Role
+from pcaflow.reading.table import Table
+from pcaflow.settings import Settings
+from pcaflow.store import matrices, tables
+from pcaflow.store.memory import InMemory, Place, Rows
+
+_IDS_COMPARED_AT_ONCE = 4_000_000
+# So many ids show most repeats, and are enough to suggest one or to find a sample sheet's key.
+_SAMPLED_IDS = 10_000
+
+
+class Cells(NamedTuple):
+    """Where a parsed table lies: its active numbers, and every other column."""
+
+    numbers: Place
+    others: Place
+
+
+@contextmanager
+def scratch_cells(beside: Place, suffix: str = "") -> Iterator[Cells]:
+    """Room for parsed cells that are needed only for a moment."""
+    if isinstance(beside, InMemory):
+        yield Cells(InMemory(), InMemory())
+        return
+    numbers, others = (beside.with_name(f".{name}{suffix}.partial") for name in Cells._fields)
+    try:
+        yield Cells(numbers, others)
+    finally:
+        numbers.unlink(missing_ok=True)
+        others.unlink(missing_ok=True)
+
+
+def parse_into(
+    cells: Cells,
+    table: Table,
+    settings: Settings,
+    as_text: Sequence[str] = (),
+    id_name: Sequence[str] | None = None,
+) -> Parsed:
+    @contextmanager
+    def spool(names: list[str]) -> Iterator[Keep]:
+        with (
+            # These numbers may become data.parquet as they stand, so they carry its facts.
+            matrices.writer(cells.numbers, names, facts=files.DATA.facts) as add_numbers,
+            tables.writer(cells.others) as add_others,
+        ):
+
+            def keep(rows: Rows, others: pl.DataFrame) -> None:
+                add_numbers(rows)
+                add_others(others)
+
+            yield keep
+
+    table, settings = upright(table, without_sheet_columns(settings, table))
+    return parse(table, settings, spool, as_text, id_name)
+
+
+def _all_different(column: pl.LazyFrame, rows: int) -> bool:
+    filled = column.filter(pl.first() != "")
+    if filled.head(_SAMPLED_IDS).collect().is_duplicated().any():
+        return False
+    # Comparing a share of the hashes at a time keeps memory flat.
+    shares, distinct, count = -(-rows // _IDS_COMPARED_AT_ONCE), 0, 0
+    for share in range(shares):
+        hashes = filled.select(pl.first().hash()).filter(pl.first() % shares == share).collect()
+        distinct += hashes.n_unique()
+        count += len(hashes)
+    return are_names(distinct, count, rows)
+
+
+def survey_all(
+    shards: list[Parsed],
+    cells: list[Cells],
+    reopen: Callable[[int], tuple[Table, Cells]],
+    settings: Settings,
+) -> Survey:
+    """`reopen` gives a table again, with room for its cells, when the others overrule it."""
+
+    def reparse(index: int, as_text: list[str], id_name: list[str] | None) -> Parsed:
+        table, cells[index] = reopen(index)
+        return parse_into(cells[index], table, settings, as_text, id_name)
+
+    def with_rows() -> list[tuple[Parsed, Cells]]:
+        return [(shard, stored) for shard, stored in zip(shards, cells, strict=True) if shard.rows]
+
+    def names_rows(name: str) -> bool:
+        parts = []
+        for shard, stored in with_rows():
+            key = str([column.name for column in shard.columns].index(name))
+            if key not in tables.column_names(stored.others):
+                return False
+            parts.append(tables.scan(stored.others).select(cell=pl.col(key).cast(pl.String)))
+        return _all_different(pl.concat(parts), sum(shard.rows for shard in shards))
+
+    def some_ids() -> list[str]:
+        _, first = with_rows()[0]
+        return matrices.corner(first.numbers, _SAMPLED_IDS, []).ids.to_list()
+
+    return survey(shards, settings, reparse, names_rows, some_ids)
+
+
+def sample_sheet(decided: Survey, settings: Settings) -> SampleSheet | None:
+    if settings.sample_sheet is None:
+        return None
+    taken = [column.name for column in decided.columns if column.role != Role.EXCLUDED]
+    return SampleSheet(Path(settings.sample_sheet), settings, decided.id, decided.some_ids, taken)
+
+
+@contextmanager
+def selected(
+    selector: Selector, cells: Cells, outputs: Mapping[StoredFile, Place], *, are_scratch: bool
+) -> Iterator[Account]:
+    """Write a table's kept rows. The files get their names only if the block ends well."""
+    # Scratch numbers from which nothing is left out are not copied: they become the data.
+    moved = are_scratch and selector.keeps_all
+    if moved:
+        size = tables.ROWS_PER_GROUP
+    else:
+        size = matrices.block_rows(len(matrices.names(cells.numbers)))
+    numbers = (
+        repeat(None) if moved else (rows.values for rows in matrices.blocks(cells.numbers, size))
+    )
+    with ExitStack() as stack:
+        add = {
+            file: stack.enter_context(tables.writer(place, file.facts))
+            for file, place in outputs.items()
+            if file != files.DATA
+        }
+        if not moved:
+            add_data = stack.enter_context(
+                matrices.writer(outputs[files.DATA], selector.names, facts=files.DATA.facts)
+            )
+        blocks = zip(numbers, tables.frames(cells.others, size), strict=False)
+        for selection in selector.select(blocks):
+            add[files.LABELS](selection.labels)
+            add[files.ROWS](selection.rows)
+            if files.WEIGHTS in add:
+                add[files.WEIGHTS](selection.weights)
+            if selection.data is not None:
+                add_data(selection.data)
+        yield selector.account
+    if moved:
+        matrices.move(cells.numbers, outputs[files.DATA])
+
+
+def ingest(
+    open_table: Callable[[], Table], outputs: Mapping[StoredFile, Place], settings: Settings
+) -> Ledger:
+    with scratch_cells(outputs[files.DATA]) as cells:
+        shards = [parse_into(cells, open_table(), settings)]
+        decided = survey_all(shards, [cells], lambda _: (open_table(), cells), settings)
+        sheet = sample_sheet(decided, settings)
+        selector = Selector(decided, 0, shards[0], settings, sheet)
+        with selected(selector, cells, outputs, are_scratch=True) as account:
+            return make_ledger(decided, shards, [account], sheet)

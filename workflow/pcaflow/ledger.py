@@ -1,0 +1,218 @@
+"""The ledger, `ingest.json`: how each file was read, and what became of every row and column."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+Record = Mapping[str, Any]
+
+
+class Role(StrEnum):
+    ID = "id"
+    ACTIVE = "active"
+    LABEL = "label"
+    COVARIATE = "covariate"  # numeric, and not among `columns`
+    SUPPLEMENTARY = "supplementary"
+    WEIGHT = "weight"
+    EXCLUDED = "excluded"
+    EMPTY = "empty"
+    CONSTANT = "constant"
+
+
+class Reason(StrEnum):
+    """Why a column has its role. These words are stored, so a change needs a migration."""
+
+    NUMERIC = "numeric"
+    TEXT = "text"
+    NOT_CHOSEN = "numeric, and not among `columns`"
+    NAMED_LIKE_AN_ID = "named like an id"
+    ALL_DIFFERENT = "the first text column whose values all differ"
+    NO_VALUES = "has no values"
+    AMONG_COLUMNS = "among `columns`"
+    AMONG_LABELS = "among `labels`"
+    AMONG_SUPPLEMENTARY = "among `supplementary_columns`"
+    AMONG_EXCLUDED = "among `exclude`"
+    THE_WEIGHTS = "the setting `weights`"
+    THE_ID = "the setting `id`"
+
+
+def _without_none(fields: Record) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+class ColumnEntry(NamedTuple):
+    name: str
+    position: int  # from 1
+    role: Role
+    reason: str  # a `Reason`, or for a constant column its value in words
+    decimal: str | None = None  # for numbers only
+    unit: str | None = None
+
+    def as_record(self) -> Record:
+        return _without_none(self._asdict())
+
+    @classmethod
+    def from_record(cls, record: Record) -> "ColumnEntry":
+        return cls(**{**record, "role": Role(record["role"])})
+
+
+class SkippedLine(NamedTuple):
+    """A line that is not a row of the table."""
+
+    line: int
+    reason: str  # skip_rows, title, units, comment, blank, total or footnote
+    text: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputFile:
+    """How one table was read. A field is None where it does not apply to that kind of file."""
+
+    file: str
+    rows: int = 0
+    place: str  # what its rows' numbers count: line, row or column
+    kind: str  # text, workbook, parquet or array
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    other_sheets: list[str] | None = None
+    header_line: int | None = None
+    variables_in: str | None = None  # "rows" if the table was turned
+    names_column: str | None = None
+    annotation_columns: list[str] | None = None
+    blank_lines: int = 0
+    skipped_lines: list[SkippedLine] = field(default_factory=list)
+    # For each column, the cells beyond the sample that changed how its numbers are read.
+    formats_settled_by: dict[str, list[str]] | None = None
+
+    @property
+    def is_turned(self) -> bool:
+        return self.variables_in == "rows"
+
+    @property
+    def lacks_header(self) -> bool:
+        return self.kind in ("text", "workbook") and self.header_line is None
+
+    def as_record(self) -> Record:
+        # Where these two apply, their null is stored: it says that there is none.
+        is_null = {"header_line": self.lacks_header, "names_column": self.is_turned}
+        record = {
+            key: value for key, value in vars(self).items() if value is not None or is_null.get(key)
+        }
+        return record | {"skipped_lines": [line._asdict() for line in self.skipped_lines]}
+
+    @classmethod
+    def from_record(cls, record: Record) -> "InputFile":
+        skipped = [SkippedLine(**line) for line in record["skipped_lines"]]
+        return cls(**{**record, "skipped_lines": skipped})
+
+
+class RowCounts(NamedTuple):
+    read: int
+    active: int
+    supplementary: int
+    dropped: int
+    weight: float  # of all active rows
+    effective: float  # Kish's count: unequal weights make a table as noisy as one of so many rows
+    filled: int
+    filled_cells: int
+
+
+class IncompleteRow(NamedTuple):
+    row: int  # among the data rows of all files, from 1
+    file: str
+    id: str
+    line: int
+    role: str
+    missing: list[str]
+
+
+class Label(NamedTuple):
+    name: str
+    groups: dict[str, int] | None  # each group's rows; None if there are too many groups to list
+
+
+class SampleSheetEntry(NamedTuple):
+    file: str
+    id: str
+    labels: list[str]
+    covariates: list[str]
+    excluded: list[str]
+    unused_ids: list[str]
+    rows_not_in_sheet: int
+    ids_not_in_sheet: list[str]
+
+
+class Notice(NamedTuple):
+    """Something that was read as it stands, but that deserves a second look."""
+
+    kind: str  # its words are under `notice_KIND`
+    column: str | None = None
+    names: list[str] | None = None
+
+    def as_record(self) -> Record:
+        return _without_none(self._asdict())
+
+
+@dataclass(frozen=True)
+class Ledger:
+    inputs: list[InputFile]
+    id: str | None
+    rows: RowCounts
+    columns: list[ColumnEntry]
+    dropped_rows: list[IncompleteRow]  # the first ones: rows.parquet has all
+    filled_rows: list[IncompleteRow]
+    supplementary_rows: list[str]
+    labels: list[Label]
+    sample_sheet: SampleSheetEntry | None
+    notices: list[Notice]
+
+    def named(self, *roles: Role) -> list[str]:
+        """The columns that have any of these roles."""
+        return [column.name for column in self.columns if column.role in roles]
+
+    @property
+    def groups(self) -> dict[str, dict[str, int]]:
+        """The groups, with their rows, of each label that has few enough to list."""
+        return {label.name: label.groups for label in self.labels if label.groups}
+
+    @property
+    def stored_columns(self) -> list[str]:
+        """Every column whose values are stored."""
+        names = self.named(
+            Role.LABEL, Role.ID, Role.COVARIATE, Role.SUPPLEMENTARY, Role.WEIGHT, Role.ACTIVE
+        )
+        if self.sample_sheet is None:
+            return names
+        return [*names, *self.sample_sheet.labels, *self.sample_sheet.covariates]
+
+    def as_record(self) -> Record:
+        return {
+            "inputs": [source.as_record() for source in self.inputs],
+            "id": self.id,
+            "rows": self.rows._asdict(),
+            "columns": [column.as_record() for column in self.columns],
+            "dropped_rows": [row._asdict() for row in self.dropped_rows],
+            "filled_rows": [row._asdict() for row in self.filled_rows],
+            "supplementary_rows": self.supplementary_rows,
+            "labels": [label._asdict() for label in self.labels],
+            "sample_sheet": self.sample_sheet._asdict() if self.sample_sheet else None,
+            "notices": [notice.as_record() for notice in self.notices],
+        }
+
+    @classmethod
+    def from_record(cls, record: Record) -> "Ledger":
+        sheet = record["sample_sheet"]
+        return cls(
+            inputs=[InputFile.from_record(source) for source in record["inputs"]],
+            id=record["id"],
+            rows=RowCounts(**record["rows"]),
+            columns=[ColumnEntry.from_record(column) for column in record["columns"]],
+            dropped_rows=[IncompleteRow(**row) for row in record["dropped_rows"]],
+            filled_rows=[IncompleteRow(**row) for row in record["filled_rows"]],
+            supplementary_rows=record["supplementary_rows"],
+            labels=[Label(**label) for label in record["labels"]],
+            sample_sheet=SampleSheetEntry(**sheet) if sheet else None,
+            notices=[Notice(**notice) for notice in record["notices"]],
+        )
