@@ -11,6 +11,9 @@ rule all:
         paths.everything(),
 
 
+include: "workflow/rules/refuse.smk"
+
+
 if settings.analyses:
 
     include: "workflow/rules/analyses.smk"
@@ -198,4 +201,6 @@ else:
     include: "workflow/rules/report.smk"
 
 
-include: "workflow/rules/plumbing.smk"
+if flow.aliases:
+
+    include: "workflow/rules/aliases.smk"

@@ -30,13 +30,14 @@ def shared(path):
     return SHARED / path
 
 
-def call(folder, *command, ok=True, **options):
+def call(folder, *command, ok=True, prefix=(), **options):
     done = subprocess.run(
-        [sys.executable, "-m", *map(str, command)],
+        [*prefix, sys.executable, "-m", *map(str, command)],
         cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, timeout=600, **options,
     )  # fmt: skip
     done.log = done.stdout + done.stderr
-    assert "Traceback" not in done.log, done.log
+    # Early versions of Snakemake print one of their own when a job's process fails.
+    assert "Traceback" not in done.log or "SpawnedJobError" in done.log, done.log
     assert (done.returncode == 0) == ok, done.log
     done.rules = set(re.findall(r"^ *(?:local)?rule (\w+):", done.log, re.MULTILINE)) - {"all"}
     return done

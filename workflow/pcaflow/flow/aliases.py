@@ -15,6 +15,7 @@ from pcaflow.flow.analysis import Analysis
 
 class Alias(NamedTuple):
     step: str
+    name: str
     parts: list[str]
     # The rule has these as its `log`, which lets other rules and the user name it by a path, and
     # which unlike an output is never removed. For shards they are the folders of parts.
@@ -38,16 +39,16 @@ def _outputs_by_step(analysis: Analysis) -> dict[str, list[str]]:
     return found
 
 
-def for_shards(analysis: Analysis) -> Iterator[Alias]:
+def for_shards(analysis: Analysis, prefix: str = "") -> Iterator[Alias]:
     paths = analysis.paths
     by_shard: dict[str, list[StoredFile]] = {}
     for file in _made(analysis):
-        if "{" in paths.of(file):
+        if paths.has_wildcard(file):
             by_shard.setdefault(file.step, []).append(file)
     for step, written in by_shard.items():
         parts = [part for file in written for part in paths.parts(paths.of(file))]
         folders = [paths.within(file.path) for file in written if file.by_row]
-        yield Alias(step, parts, folders or [paths.note(step)])
+        yield Alias(step, prefix + step, parts, folders or [paths.note(step)])
 
 
 def for_analyses(top: Analysis, variants: list[Analysis]) -> Iterator[Alias]:
@@ -57,4 +58,4 @@ def for_analyses(top: Analysis, variants: list[Analysis]) -> Iterator[Alias]:
             outputs.setdefault(step, []).extend(paths)
     for step, paths in outputs.items():
         if step != files.INDEX.step:  # that rule makes the index, and so asks for every report
-            yield Alias(step, paths, [top.paths.note(step)])
+            yield Alias(step, step, paths, [top.paths.note(step)])

@@ -43,29 +43,36 @@ class Flow:
         # Each of `analyses` is a module of our own Snakefile, and that is not the main one.
         self.is_main = is_first and self._run.is_ours
         try:
-            self._plan = self._join(as_typed(config, self._run) if is_first else config)
+            if self._run.has_module_prefix:
+                raise InputError(
+                    "pcaflow takes its folder from `output`. Remove the module's `prefix`."
+                )
+            self._plan = self.command.plan_for(as_typed(config, self._run))
+            self.analysis = self._plan.analysis
+            variants = {
+                prefix: self.command.plan_for(variant)
+                for prefix, variant in self.analysis.variants.items()
+            }
         except InputError as fault:
             stop(str(fault))
-        self.analysis = self._plan.analysis
-        self.needs = Needs(self.analysis, self._run)
+        self.variants = [plan.analysis for plan in variants.values()]
+        self.needs = Needs(self.analysis, self._run, self._plan.number)
+        # The aliases for each of `analyses` are defined at the top, where no prefix is added.
+        self.aliases = self._aliases(variants) if self._plan.number is None else []
 
-    def _join(self, config: Mapping[str, Any]) -> Plan:
-        if self._run.has_module_prefix:
-            raise InputError(
-                "pcaflow takes its folder from `output`. Remove the module's `prefix`."
-            )
-        plan = self.command.plan_for(config)
-        analysis = plan.analysis
-        variants = [self.command.plan_for(variant) for variant in analysis.variants.values()]
-        self.variants = [variant.analysis for variant in variants]
-        self.aliases: list[Alias] = []
-        if variants:
-            self.aliases = list(aliases.for_analyses(analysis, self.variants))
-        elif analysis.settings.sharded:
-            self.aliases = list(aliases.for_shards(analysis))
-        for named in variants or [plan]:
-            named.add_aliases(self.aliases)
-        return plan
+    def _aliases(self, variants: Mapping[str, Plan]) -> list[Alias]:
+        of_all = list(aliases.for_analyses(self.analysis, self.variants))
+        of_shards: list[Alias] = []
+        for number, (prefix, plan) in enumerate((variants or {"": self._plan}).items(), 1):
+            plan.number = number if variants else None
+            found = list(aliases.for_shards(plan.analysis, prefix))
+            plan.add_aliases([*of_all, *found])
+            of_shards += found
+        return [*of_all, *of_shards]
+
+    def rule_name(self, alias: Alias) -> str | None:
+        """In a host an alias has no name, because early versions of Snakemake give it no prefix."""
+        return alias.name if self._run.is_ours else None
 
     def due(self, *written: StoredFile | Entry) -> InputFunction:
         """The input through which a job runs when the receipts of its outputs no longer hold."""

@@ -20,8 +20,9 @@ _MOST_GROUPED_SHARDS = 50
 
 
 class Needs:
-    def __init__(self, analysis: Analysis, run: SnakemakeRun) -> None:
-        self._analysis, self._run = analysis, run
+    def __init__(self, analysis: Analysis, run: SnakemakeRun, number: int | None) -> None:
+        """`number` is the analysis's place among `analyses`, if it is one of them."""
+        self._analysis, self._run, self._number = analysis, run, number
 
     @cached_property
     def _sizes(self) -> dict[str, float]:
@@ -63,23 +64,23 @@ class Needs:
 
     # A step that takes one shard at a time.
 
-    def name(self, step: str) -> str:
-        """With shards, our own Snakefile leaves the step's name to its alias.
+    def name(self, step: str) -> str | None:
+        """Another name for the step's rule if its alias is to have this one; else None.
 
-        In a host it stays with the jobs, so that `use rule … with:` reaches them.
+        In a host the name stays with the jobs, so that `use rule … with:` reaches them.
         """
-        return f"{step}_shard" if self._analysis.settings.sharded and self._run.is_ours else step
-
-    def alias_name(self, step: str) -> str:
-        return step if self._run.is_ours else f"{step}_shards"
+        if not (self._analysis.settings.sharded and self._run.is_ours):
+            return None
+        # Early versions of Snakemake give such a name no prefix, so the number sets it apart.
+        return f"{step}_shard" if self._number is None else f"{step}_shard_{self._number}"
 
     def threads_of(self, step: str) -> Any:
         """`--set-threads` names the step, which may be an alias, so it is passed on."""
-        given = self._run.threads_set_for(step) if self._run.is_ours else None
+        given = self._run.threads_set_for(step) if self.name(step) else None
         return given or self.threads
 
     def resources_of(self, step: str) -> dict[str, Any]:
-        given = self._run.resources_set_for(step) if self._run.is_ours else {}
+        given = self._run.resources_set_for(step) if self.name(step) else {}
         return {"mem_mb": self._mem_mb, "runtime": self._runtime} | given
 
     def group(self, name: str) -> str | None:

@@ -29,6 +29,9 @@ class Paths:
             return self.within(file.path, "part-{shard}.parquet")
         return self.within(file.path)
 
+    def has_wildcard(self, file: StoredFile) -> bool:
+        return "{" in self.of(file)
+
     @cached_property
     def table_of_key(self) -> dict[str, str]:
         return {key_of(table): table for table in self._settings.input}

@@ -32,6 +32,7 @@ class Plan:
 
     analysis: Analysis
     run: SnakemakeRun
+    number: int | None = None  # its place among `analyses`, if it is one of them
     handles: dict[str, set[str]] = field(default_factory=dict)  # of the aliases of each step
     is_reached: bool = False  # whether a target needs any of its files
     unusable: InputError | None = None  # why none of its jobs can start
@@ -49,6 +50,7 @@ class Plan:
         """The further inputs of a job that writes these files."""
         paths = self.analysis.paths
         if not self.run.is_main_process:  # this process was started to run a job already chosen
+            self.run.skip_rate_limit()
             return [ancient(paths.clock)]
         self._reach()
         if self._is_refused(outputs):

@@ -110,8 +110,11 @@ class SnakemakeRun:
         return self._names_any(self._workflow.dag_settings.omit_from, paths)
 
     def skip_rate_limit(self) -> None:
-        """The limiter's timer idles for a second at exit, and no profile can turn it off."""
-        if self.is_ours and self.is_local:
+        """The limiter's timer idles for a second at exit, and no profile can turn it off.
+
+        A process that was started for one of our jobs has no other job to limit.
+        """
+        if (self.is_ours and self.is_local) or not self.is_main_process:
             scheduling = self._workflow.scheduling_settings
             limit = scheduling.max_jobs_per_timespan
             if limit and (limit.max_jobs, limit.timespan) == _USUAL_RATE_LIMIT:
@@ -123,5 +126,7 @@ class SnakemakeRun:
 
 
 def _plain(given: Any) -> Any:
-    """Early versions pair a value with its text as typed, and a rule takes no such pair."""
-    return given.value if hasattr(given, "orig_arg") else given
+    """A value from the command line as a rule takes it. Each version wraps it in its own way."""
+    if hasattr(given, "is_evaluable") and given.is_evaluable():
+        return lambda wildcards, **known: given.evaluate(wildcards, **known).value
+    return getattr(given, "value", given)
