@@ -9,6 +9,8 @@ import pytest
 from pcaflow import files
 from support import DATA, NUMBERS, Stored, analyse, factor_table, pcaflow, snakemake, write
 
+pytestmark = pytest.mark.slow
+
 # Artifact, column, row, and how the audit should name that row.
 CHANGES = [
     ("data", "Discus", 3, "BERNARD"),

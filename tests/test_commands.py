@@ -16,6 +16,8 @@ import pytest
 
 from support import ROOT, Stored, call, close, factor_table, pcaflow, snakemake, write
 
+pytestmark = [pytest.mark.slow, pytest.mark.snakemake]
+
 TABLE = (
     'name;=a;b;kind\n=1+1;1,5;2;@x\n-2;2;1;y\ngap;;1;y\n"w;w";3;4,25;@x\ntwin;4;3;y\ntwin;9;3;y\n'
 )

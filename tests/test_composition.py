@@ -4,8 +4,11 @@ import shutil
 
 import numpy as np
 import polars as pl
+import pytest
 
 from support import DATA, ROOT, Stored, call, close, pcaflow, refusal, snakemake
+
+pytestmark = [pytest.mark.slow, pytest.mark.snakemake]
 
 
 def test_analyses_run_side_by_side_and_a_new_one_reruns_no_other(tmp_path):

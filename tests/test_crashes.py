@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 from filelock import FileLock
 
@@ -22,6 +23,8 @@ from support import (
     snakemake_command,
     write,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def start(folder, *command):
@@ -100,21 +103,46 @@ def test_a_second_run_into_one_folder_is_turned_away(tmp_path):
         assert "Another run is writing" in refusal(tmp_path, input=table, scale=False)
 
 
+def wait_for_step(folder, run, receipt):
+    while not list(folder.glob(f"results/.pcaflow/receipts/{receipt}")):
+        assert run.poll() is None
+        time.sleep(0.002)
+
+
 def test_two_runs_at_once_leave_one_whole_result(tmp_path, undisturbed):
-    runs = [
-        start(tmp_path, "pcaflow", "run", undisturbed[0], "--config", f"ddof={ddof}")
-        for ddof in (0, 1)
-    ]
-    assert 0 in [run.wait() for run in runs]
+    first = start(tmp_path, "pcaflow", "run", undisturbed[0])
+    wait_for_step(tmp_path, first, "means*")
+    os.killpg(first.pid, signal.SIGSTOP)  # so that they overlap on a machine of any speed
+    try:
+        second = call(tmp_path, "pcaflow", "run", undisturbed[0], "--config", "ddof=1", ok=False)
+    finally:
+        os.killpg(first.pid, signal.SIGCONT)
+    assert "Another run is writing" in second.log
+    assert first.wait() == 0
+    assert stored_bytes(tmp_path)["scores.parquet"] == undisturbed[1]["scores.parquet"]
     call(tmp_path, "pcaflow", "audit", "results")
 
 
-def test_one_ctrl_c_stops_a_long_step(tmp_path):
+def test_the_helper_that_draws_does_not_outlive_a_killed_run(tmp_path, undisturbed):
+    run = start(tmp_path, *snakemake_command(tmp_path, "render", input=undisturbed[0], cores=2))
+    wait_for_step(tmp_path, run, "means*")
+    helpers = psutil.Process(run.pid).children(recursive=True)
+    assert helpers or os.cpu_count() == 1
+    run.kill()
+    deadline = time.monotonic() + 30
+    while any(one.is_running() and one.status() != psutil.STATUS_ZOMBIE for one in helpers):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize("to_the_main_thread", [True, False])
+def test_one_ctrl_c_stops_a_long_step(tmp_path, to_the_main_thread):
     table = write(tmp_path, factor_table(0, 2000, 30))
     run = start(tmp_path, *snakemake_command(tmp_path, "stability", input=table, bootstrap=200_000))
-    while run.poll() is None and not list(tmp_path.glob("results/.pcaflow/receipts/*stability*")):
-        time.sleep(0.01)
-    os.killpg(run.pid, signal.SIGINT)
+    wait_for_step(tmp_path, run, "*stability*")
+    # The system may hand a signal to any thread. On Linux, a thread's own id offers it there first.
+    others = [one.id for one in psutil.Process(run.pid).threads() if one.id != run.pid]
+    os.kill(run.pid if to_the_main_thread or sys.platform != "linux" else others[0], signal.SIGINT)
     try:
         assert run.wait(timeout=30) != 0
     finally:

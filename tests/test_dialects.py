@@ -7,11 +7,14 @@ import io
 import random
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pcaflow import InputError
 from support import DATA, ingest
+
+pytestmark = pytest.mark.slow
 
 
 @settings(max_examples=200)

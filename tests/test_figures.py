@@ -18,6 +18,8 @@ from pcaflow.results import Results
 from pcaflow.words import catalogue
 from support import DATA, analyse, close, factor_table, pcaflow, write
 
+pytestmark = pytest.mark.slow
+
 AWKWARD_NAMES = ["variable", "row", "PC1", "^a.*$", "*", "$x_1$", "<b>", "$a_$", "_under", "a|b"]
 
 

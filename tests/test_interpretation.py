@@ -31,6 +31,7 @@ def test_a_supplementary_copy_lands_on_its_original(tmp_path):
     close(stored.matrix("plane_variables")[2, :2], stored.matrix("plane_variables")[0, :2])
 
 
+@pytest.mark.slow
 def test_a_new_row_is_judged_alone_and_without_a_refit(tmp_path):
     row, header = "6.1,5,3.1,odd\n", "petal_length,sepal_length,sepal_width,id\n"
     wild = "".join(
@@ -118,6 +119,7 @@ def test_an_ellipse_holds_its_share_of_a_normal_group(tmp_path):
     ) == pytest.approx(0.9, abs=0.015)
 
 
+@pytest.mark.slow
 def test_the_retention_rules(tmp_path):
     stored = analyse(
         tmp_path, factor_table(0, 200, 20), "project", "retention", components="parallel"
@@ -146,6 +148,7 @@ def test_parallel_analysis_finds_three_planted_factors(n, p):
     assert PCA(x, components="parallel").transform().shape[1] == 3
 
 
+@pytest.mark.slow
 def test_resampling_does_not_depend_on_the_cores_and_says_which_axes_blur(tmp_path):
     settings = {
         "input": DATA / "decathlon.csv",
@@ -173,6 +176,7 @@ def test_each_limit_flags_about_one_row_in_twenty(tmp_path):
             assert 0.04 < (table[statistic] > table[f"{statistic}_limit"]).mean() < 0.062
 
 
+@pytest.mark.slow
 def test_few_new_rows_of_a_wide_table_are_flagged(tmp_path):
     shares = []
     for seed in range(4):

@@ -24,6 +24,8 @@ from support import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 FILES = (
     "tunisia_temperatures.csv ozone.txt iris.data breast_cancer_kaggle.csv penguins.csv "
     "featurecounts.txt nir_spectra.csv worldbank_fertility.csv world_data_2023.csv"

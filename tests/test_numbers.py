@@ -67,6 +67,7 @@ def test_tied_axes_get_a_notice(tmp_path):
     assert "no unique direction" in stored.report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "table", ["a\n1\n2\n3\n4\n", "a,b\n1,2\n2,4\n3,6\n4,8\n", "a,b\n1,2\n2,1\n"]
 )
@@ -115,6 +116,7 @@ def test_a_column_lost_in_rounding_is_named(tmp_path):
     assert "the variance of v2 is lost" in stored.report
 
 
+@pytest.mark.slow
 def test_a_very_wide_table_stores_a_corner_of_r_and_all_on_request(tmp_path):
     table = factor_table(3, 6, 2100)
     stored = analyse(tmp_path, table, "project", "full_correlation")
@@ -124,6 +126,7 @@ def test_a_very_wide_table_stores_a_corner_of_r_and_all_on_request(tmp_path):
     pcaflow(tmp_path, "audit", "results")
 
 
+@pytest.mark.slow
 def test_a_table_of_many_blocks_matches_scikit_learn(tmp_path):
     from sklearn.decomposition import PCA as Theirs
     from sklearn.preprocessing import StandardScaler

@@ -11,6 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from support import DATA, analyse, close, factor_table
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = ["</script><b>x", "=1+1", "$a_$", "%{x}&amp;", "<img src=x onerror=f()>"]
 
 

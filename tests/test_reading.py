@@ -1,5 +1,6 @@
 """Files as people save them: the clean file's numbers, or a message that names the cause."""
 
+import csv
 import gzip
 import io
 
@@ -299,20 +300,36 @@ def test_variables_in_rows_are_named_by_a_first_column_of_numbers(tmp_path):
         assert (table.columns, table["id"].to_list()) == (["id", "900", "902"], ["s1", "s2", "s3"])
 
 
+def test_a_very_long_cell_is_read_and_the_csv_modules_limit_is_left_as_it_was(tmp_path):
+    limit = csv.field_size_limit()
+    stored = ingest(tmp_path, CLEAN.replace("2000,x", "2000," + "x" * 2 * limit))
+    assert (stored.matrix("data").tolist(), csv.field_size_limit()) == (X, limit)
+
+
 def test_parquet(tmp_path):
     pl.read_csv(CLEAN.encode()).with_columns(on=True).write_parquet(tmp_path / "t[1].parquet")
     stored = ingest(tmp_path, tmp_path / "t[1].parquet")
     assert (stored.matrix("data").tolist(), stored.roles("label")) == (X, ["kind", "on"])
 
 
-def test_limits_refuse_quickly(tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_a_file_past_a_limit_is_refused_before_it_is_read_to_its_end(tmp_path, monkeypatch):
+    def cut_short(content):  # a reader that went on would find it damaged
+        return gzip.compress(content, 1)[:-100]
+
     with pytest.raises(InputError, match="longer than the limit"):
-        ingest(tmp_path, gzip.compress(b"1" * 2**27, 1))
+        ingest(tmp_path, cut_short(b"1" * 2**27))
     with pytest.raises(InputError, match="columns, and the limit"):
         ingest(tmp_path, "1," * 1_000_001)
+    with pytest.raises(InputError, match="damaged gzip"):
+        ingest(tmp_path, cut_short(b"a,b\n" + b"1,2\n" * 10**6))
     monkeypatch.setattr(capacity, "MOST_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr(capacity, "MOST_UNPACKED_RATIO", 20)
     with pytest.raises(InputError, match="unpacks to over"):
-        ingest(tmp_path, gzip.compress(b"a,b\n" + b"1,2\n" * 10**7))
+        ingest(tmp_path, cut_short(b"a,b\n" + b"1,2\n" * 10**7))
+
+
+def test_a_job_too_large_for_the_machine_is_refused(tmp_path):
     with pytest.raises(InputError, match="of memory"):
         capacity.check_memory("This", 1e15, "")
     with pytest.raises(InputError, match="of disk space"):

@@ -10,6 +10,8 @@ import pytest
 import pcaflow as package
 from support import DATA, NUMBERS, Stored, close, pcaflow, shared, snakemake, write
 
+pytestmark = pytest.mark.slow
+
 BUNDLED = Path(__file__).parent / "reference"
 CASES = [*sorted(path.stem for path in BUNDLED.glob("*.json")), "gasoline", "orange"]
 DESCRIPTIVE = {"source", "computed_with", "notes", "roles", "missing", "n_components", "varimax_k"}
@@ -20,6 +22,8 @@ def load(case, folder):
         source = shared(f"reference/{case}")
         return source / "data.csv", json.loads((source / "expected.json").read_text())
     expected = json.loads((BUNDLED / f"{case}.json").read_text())
+    if case.startswith("made_"):
+        return BUNDLED / f"{case}.csv", expected
     if case == "ruby_example":
         return write(folder, "x,y\n2,3\n4,4\n6,5\n5,7\n7,8\n"), expected
     table = pl.read_csv(DATA / f"{case.partition('_')[0]}.csv")

@@ -7,6 +7,8 @@ from pcaflow import InputError
 from pcaflow.settings import Settings, manual, resolve
 from support import ROOT, B, Stored, call, refusal, write
 
+pytestmark = pytest.mark.snakemake
+
 
 def test_the_config_file_and_the_docs_come_from_the_declaration():
     assert (ROOT / "config.yaml").read_text(encoding="utf-8") == manual.config_file()

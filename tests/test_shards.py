@@ -21,6 +21,8 @@ from support import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def split(folder, table, cuts):
     for index, (start, stop) in enumerate(zip([0, *cuts], [*cuts, len(table)], strict=True)):
@@ -91,6 +93,7 @@ def test_any_split_gives_the_same_results(tmp_path_factory, options, seed, cuts,
     pcaflow(folder, "audit", "many")
 
 
+@pytest.mark.snakemake
 def test_the_whole_table_decides_each_column(tmp_path):
     write(tmp_path, "a,b,late,batch\n1,5,,1\n2,5,,2\n", "s1.csv")
     write(tmp_path, "a,b,late,batch\n3,6,1,x\n5,6,3,y\n4,7,4,x\n", "s2.csv")
@@ -114,6 +117,7 @@ def test_the_whole_table_decides_each_column(tmp_path):
         assert ids == ["3", "4", "5", "6"]
 
 
+@pytest.mark.snakemake
 def test_only_a_changed_shard_is_parsed_again_and_old_parts_go(tmp_path):
     table = pl.DataFrame(factor_table(0, 30, 3))
     pattern, stored = split(tmp_path, table, [10, 20]), Stored(tmp_path / "results")

@@ -11,6 +11,8 @@ import pytest
 
 from support import ENVIRONMENT, ROOT, Stored, close, factor_table, pcaflow, write
 
+pytestmark = pytest.mark.slow
+
 # This Slurm keeps no accounts, so jobs are watched through the queue.
 WITHOUT_ACCOUNTING = """--slurm-no-account --slurm-status-command squeue
     --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 1"""
