@@ -31,6 +31,10 @@ class StoredFile:
     by_row: bool = False  # a folder of parts when the input has shards
     is_asked: Callable[[Settings], bool] = _always  # whether the default target makes it
 
+    def __reduce__(self) -> tuple[Callable[[str], "StoredFile"], tuple[str]]:
+        """Sent to another process, a declaration becomes that process's own."""
+        return _named, (self.name,)
+
     @property
     def facts(self) -> dict[str, str]:
         """What a Parquet file says of itself in its metadata."""
@@ -47,6 +51,10 @@ class StoredFile:
 # Both are filled by the declarations below, and keyed by name.
 RESULTS: dict[str, StoredFile] = {}
 BETWEEN_SHARD_JOBS: dict[str, StoredFile] = {}
+
+
+def _named(name: str) -> StoredFile:
+    return RESULTS[name]
 
 
 def _result(

@@ -10,7 +10,6 @@ from pcaflow.figures.view import View
 from pcaflow.files import StoredFile
 
 # A figure that is yet to be drawn: a `partial` of a module's function and its finished numbers.
-# It may be sent to another process, so it holds no results.
 Drawing: TypeAlias = Callable[[], Figure]
 
 
