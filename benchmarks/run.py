@@ -63,6 +63,12 @@ class Bench:
             **options,
         )
 
+    def sharded(self, count: int, rows: int, target: str = "all") -> Callable[[], Cost]:
+        (folder := self.scratch / f"{count}-shards").mkdir(exist_ok=True)
+        for shard in range(count):
+            table(folder, rows, 30, shard=shard)
+        return partial(self.workflow, folder / "csv-*.csv", "components=10", target=target)
+
     def main(self) -> None:
         """The target `render` on two cores, with ten components"""
         for shape in SHAPES:
@@ -184,27 +190,25 @@ class Bench:
         self.versus(
             named(10_000_000, 50), self.ten_axes(10_000_000, 50), tenth=self.ten_axes(1_000_000, 50)
         )
-
-        def sharded(count: int, rows: int, target: str = "all") -> Callable[[], Cost]:
-            (folder := self.scratch / f"{count}-shards").mkdir(exist_ok=True)
-            for shard in range(count):
-                table(folder, rows, 30, shard=shard)
-            return partial(self.workflow, folder / "csv-*.csv", "components=10", target=target)
-
         self.versus(
             "default target, 20 shards of 1,000,000 × 30",
-            sharded(20, 1_000_000),
-            tenth=sharded(2, 1_000_000),
+            self.sharded(20, 1_000_000),
+            tenth=self.sharded(2, 1_000_000),
         )
-        self.versus(
-            "planning 1,000 shards",
-            sharded(1000, 5, "all --dry-run"),
-            tenth=sharded(100, 5, "all --dry-run"),
-        )
+
+    def planning(self) -> None:
+        """A dry run under the Slurm profile"""
+        target = f"all --dry-run --profile {ROOT / 'profiles/slurm'}"
+        for count in (250, 1000):
+            self.versus(
+                f"planning {count:,} shards",
+                self.sharded(count, 5, target),
+                tenth=self.sharded(count // 10, 5, target),
+            )
 
 
 def main() -> None:
-    suites = ("main", "shapes", "forms", "uses", "refits", "memory", "scale")
+    suites = ("main", "shapes", "forms", "uses", "refits", "memory", "scale", "planning")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", default=["main"], help=f"any of {', '.join(suites)}")
     parser.add_argument("--repeats", type=int, default=3)

@@ -16,7 +16,7 @@ _MB_PER_THREAD, _MOST_THREADS = 100, 4
 # A step that refits or imputes reads every row many times.
 _SLOWER_TO_REFIT = 20
 # Snakemake searches job groups for cycles in a time that grows with the square of the shards.
-_MOST_GROUPED_SHARDS = 50
+_MOST_GROUPED_SHARDS = 250
 
 
 class Needs:
