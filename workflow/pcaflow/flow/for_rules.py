@@ -86,7 +86,7 @@ class Flow:
 
         return inputs
 
-    def _watched(self, file: str | None) -> list[str]:
+    def _as_input(self, file: str | None) -> list[str]:
         if file is None:
             return []
         if self._run.is_made_by_a_rule(file):
@@ -95,10 +95,10 @@ class Flow:
         return [ancient(file)] if os.path.exists(file) else []
 
     def tables(self, *tables: str | None) -> InputFunction:
-        return lambda wildcards: [path for table in tables for path in self._watched(table)]
+        return lambda wildcards: [path for table in tables for path in self._as_input(table)]
 
     def table_of_shard(self, wildcards: Wildcards) -> list[str]:
-        return self._watched(self.analysis.paths.table_of(wildcards))
+        return self._as_input(self.analysis.paths.table_of(wildcards))
 
     def parts_of(self, alias: Alias) -> InputFunction:
         # Under --omit-from the jobs follow their alias, so it cannot follow them too.

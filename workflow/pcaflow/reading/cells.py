@@ -146,8 +146,8 @@ def find_formats(
     fractions = (grid.kinds >= Kind.POINT).sum(axis=0)
     numeric &= (count[Kind.CODE] == 0) | (count[Kind.CODE] < fractions)
     points, commas = count[Kind.POINT], count[Kind.COMMA]
-    own = np.where(points + commas == 0, "", np.where(points >= commas, ".", ","))
-    marks = set(own[numeric]) - {""}
+    of_column = np.where(points + commas == 0, "", np.where(points >= commas, ".", ","))
+    marks = set(of_column[numeric]) - {""}
     of_file = decimal or (str(marks.pop()) if len(marks) == 1 else "")
     # Numbers with more than digits and one mark: a unit, brackets or grouped thousands.
     decorated = (grid.matching(r"[^-+0-9eE.,]|[.,].*[.,]") & is_number).sum(axis=0)
@@ -155,7 +155,7 @@ def find_formats(
 
     formats = []
     for j in range(grid.kinds.shape[1]):
-        mark, doubt, unit = decimal or str(own[j]) or of_file, "", ""
+        mark, doubt, unit = decimal or str(of_column[j]) or of_file, "", ""
         grouping = thousands or {".": ",", ",": ".", "": ""}[mark]
         dots, comma_cells = count[Kind.POINT_OR_THOUSANDS][j], count[Kind.COMMA_OR_THOUSANDS][j]
         if not mark and (comma_cells or (dots and semicolons)):
