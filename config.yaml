@@ -11,6 +11,7 @@ input: data/iris15.csv         # a table, or a list or glob of tables with the s
 # sheet: first                 # a workbook's sheet, by name or number
 # na_values: usual             # cells that mean missing, such as [n.d., -999]
 # variables_in: columns        # rows for gene-by-sample tables
+# as_is: none                  # judgements of the table to switch off, such as summary_rows
 # id: found                    # the column that names the rows, or none
 # columns: numeric             # the active variables: names, wildcards or a range like 950..1650
 # exclude: none                # columns to ignore, written like columns

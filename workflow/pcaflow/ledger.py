@@ -65,6 +65,17 @@ class SkippedLine(NamedTuple):
     text: str = ""
 
 
+class Notice(NamedTuple):
+    """Something that was done to the table, or that deserves a second look."""
+
+    kind: str  # its words are under `notice_KIND`
+    column: str | None = None
+    names: list[str] | None = None
+
+    def as_record(self) -> Record:
+        return _without_none(self._asdict())
+
+
 @dataclass(frozen=True, kw_only=True)
 class InputFile:
     """How one table was read. A field is None where it does not apply to that kind of file."""
@@ -85,6 +96,7 @@ class InputFile:
     skipped_lines: list[SkippedLine] = field(default_factory=list)
     # For each column, the cells beyond the sample that changed how its numbers are read.
     formats_settled_by: dict[str, list[str]] | None = None
+    notices: list[Notice] | None = None
 
     @property
     def is_turned(self) -> bool:
@@ -100,12 +112,15 @@ class InputFile:
         record = {
             key: value for key, value in vars(self).items() if value is not None or is_null.get(key)
         }
+        if self.notices:
+            record["notices"] = [notice.as_record() for notice in self.notices]
         return record | {"skipped_lines": [line._asdict() for line in self.skipped_lines]}
 
     @classmethod
     def from_record(cls, record: Record) -> "InputFile":
         skipped = [SkippedLine(**line) for line in record["skipped_lines"]]
-        return cls(**{**record, "skipped_lines": skipped})
+        notices = [Notice(**notice) for notice in record.get("notices", ())] or None
+        return cls(**{**record, "skipped_lines": skipped, "notices": notices})
 
 
 class RowCounts(NamedTuple):
@@ -142,17 +157,6 @@ class SampleSheetEntry(NamedTuple):
     unused_ids: list[str]
     rows_not_in_sheet: int
     ids_not_in_sheet: list[str]
-
-
-class Notice(NamedTuple):
-    """Something that was read as it stands, but that deserves a second look."""
-
-    kind: str  # its words are under `notice_KIND`
-    column: str | None = None
-    names: list[str] | None = None
-
-    def as_record(self) -> Record:
-        return _without_none(self._asdict())
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from pcaflow.words import Words
 
 _SETTINGS = {
     *ROLES,
-    *("na_values", "decimal", "thousands"),
+    *("na_values", "decimal", "thousands", "as_is"),
     *("missing", "impute_components", "transform", "top_variables"),
     *("scale", "ddof", "scores_from", "components", "seed", "confidence", "language"),
 }

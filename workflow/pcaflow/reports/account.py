@@ -117,9 +117,16 @@ def cautions(results: Results, words: Words, most: int) -> Iterator[Escaped]:
             )
         if sheet.unused_ids:
             yield words("unused_in_sheet", names=words.names(sheet.unused_ids, most))
-    for notice in ledger.notices:
-        names = words.names(notice.names or [], most)
-        yield words(f"notice_{notice.kind}", names=names, column=notice.column)
+    # Shards often have the same to say.
+    of_files = [notice for one in ledger.inputs for notice in one.notices or ()]
+    yield from dict.fromkeys(
+        words(
+            f"notice_{notice.kind}",
+            names=words.names(notice.names or [], most),
+            column=notice.column,
+        )
+        for notice in (*of_files, *ledger.notices)
+    )
 
 
 def treatment(results: Results, words: Words) -> Iterator[Escaped]:

@@ -14,6 +14,19 @@ from pcaflow.errors import nearest, quoted, suggestion
 Check = Callable[[Any], Any]
 RETENTION_RULES = ("kaiser", "broken_stick", "parallel")
 FIGURE_FORMATS = ("png", "svg", "pdf")
+# What pcaflow concludes about a table by itself. docs/judgements.md gives the evidence for each.
+JUDGEMENTS = (
+    "not_a_measurement",
+    "missing_code",
+    "spelling",
+    "numbered_groups",
+    "summary_rows",
+    "heading_rows",
+    "correlation_matrix",
+    "long_table",
+    "mixed_marks",
+    "merged_cells",
+)
 _SAVGOL = {"width": 15, "order": 2, "derivative": 0}
 
 
@@ -125,6 +138,11 @@ def formats(value: Any) -> tuple[str, ...]:
     if not (chosen := tuple(dict.fromkeys(map(one_of(*FIGURE_FORMATS), _words(value))))):
         raise ValueError("it must hold at least one of png, svg, pdf.")
     return chosen
+
+
+def judgements(value: Any) -> tuple[str, ...]:
+    named = set(map(one_of(*JUDGEMENTS), _words(value)))
+    return tuple(name for name in JUDGEMENTS if name in named)
 
 
 def mark(allowed: str | None) -> Check:

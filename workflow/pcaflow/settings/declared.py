@@ -37,6 +37,9 @@ class Settings:
     variables_in: str = _setting(
         "columns", c.one_of("columns", "rows"), "rows for gene-by-sample tables"
     )
+    as_is: tuple[str, ...] = _setting(
+        (), c.judgements, "judgements of the table to switch off, such as summary_rows"
+    )
 
     id: str | None = _setting(None, c.text, "the column that names the rows, or none", "found")
     columns: tuple[str, ...] = _setting(
@@ -177,6 +180,7 @@ LAYOUT = (
     "sheet",
     "na_values",
     "variables_in",
+    "as_is",
 )
 ROLES = (
     "id",

@@ -1,4 +1,4 @@
-"""All that figures and reports say, from one catalogue per language."""
+"""All that figures and reports say, from a folder of messages for each language."""
 
 import html
 import math
@@ -24,7 +24,8 @@ class Escaped(str):
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
-    text = (Path(__file__).parent / f"{language}.yaml").read_text(encoding="utf-8")
+    topics = sorted((Path(__file__).parent / language).glob("*.yaml"))
+    text = "\n".join(topic.read_text(encoding="utf-8") for topic in topics)
     return dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
 
 

@@ -1,0 +1,74 @@
+f_individuals: Graphe des individus
+f_scale_normalized: "Coordonnées Z·V (scores_from: standardized donne Y·V)."
+f_scale_standardized: "Coordonnées Y·V (scores_from: standardized)."
+f_density: "Densité de {rows}."
+f_per_cell: individus par case
+f_named: "Individus nommés : {count} sur {total}."
+f_sampled: "Échantillon de {count} individus sur {total}, dont les plus extrêmes."
+f_supplementary: supplémentaire
+f_new_rows: nouveaux individus
+f_data: Données X
+f_prepared: Données préparées X
+f_centered: Données centrées
+f_standardized_True: "Données centrées réduites"
+f_standardized_False: "Données non réduites"
+f_standardized_pareto: "Données réduites selon Pareto"
+f_normalized: "Données normalisées"
+f_whole: "{rows} × {variables}."
+f_first_rows: "Les {count} premiers individus sur {total}"
+f_first_variables: "les {count} premières variables sur {total}"
+f_supplementary_rows: Les individus en italique sont supplémentaires.
+f_within_column: dans chaque colonne
+f_low: bas
+f_high: haut
+f_position: longueur d’onde ou position
+f_curves: Une courbe par individu.
+f_correlation: Matrice des corrélations
+f_correlation_part: "Les {count} premières variables sur {total}."
+f_r: corrélation
+f_circle: Cercle des corrélations
+f_circle_note: Chaque flèche aboutit aux corrélations d’une variable avec les axes.
+f_circle_named: "Les {count} variables les plus contributives sur {total} sont nommées."
+f_circle_dots: Les autres sont des points.
+f_scree: Éboulis des valeurs propres
+f_scree_part: "Les {count} premiers axes sur {total}."
+f_share: part de l’inertie (%)
+f_axis: axe
+f_kept: retenu
+f_not_kept: non retenu
+f_kaiser: Kaiser (moyenne)
+f_broken_stick: bâton brisé
+f_parallel: analyse parallèle
+f_interval: "intervalle à {level}"
+f_contributions: Contributions des variables
+f_contributions_note: "Les tirets marquent une part égale, 100/{count}."
+f_contribution: "contribution à {axis} (%)"
+f_largest: "Les {count} plus fortes sur {total}."
+f_biplot: Représentation simultanée
+f_biplot_note: Les flèches sont les coordonnées des variables, mises à l’échelle ensemble.
+f_loadings: Coordonnées des variables
+f_loadings_note: V·√λ le long du spectre.
+f_variables_and_axes: Corrélations des variables avec les axes
+f_associations: Variables illustratives et axes
+f_associations_note: "η² pour une variable qualitative, r pour une quantitative. * signale une p ajustée inférieure à 0,05."
+f_explained: η² ou r²
+f_no_association: Le tableau n’a aucune variable illustrative à confronter aux axes.
+f_groups: Groupes
+f_ellipse: "contient {level} des individus\nd’un groupe gaussien"
+f_centre: barycentre
+f_no_ellipse: "Trop peu d’individus pour une ellipse : {names}."
+f_no_group: "Aucune variable qualitative ne répartit les individus en 2 à 12 groupes."
+f_outliers: Individus atypiques
+f_outliers_note: "Pour un modèle à {count} axes."
+f_outliers_note_one: Pour un modèle à 1 axe.
+f_at_edge: "Au-delà de {count} fois la limite, les individus sont tracés au bord."
+f_t2: "T² : distance le long des axes"
+f_q: "Q : distance aux axes"
+f_row: individu
+f_unfitted: nouveau ou supplémentaire
+f_ordinary: ordinaire
+f_extreme: extrême
+f_outlier: atypique
+f_limit: "limite à {level}"
+f_outlier_limit: limite des atypiques
+f_new_limit: "limite à {level}, nouveaux"
