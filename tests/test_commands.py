@@ -46,7 +46,7 @@ def test_the_provenance_and_each_files_own_metadata(folder):
     record = json.loads((folder / "results/provenance.json").read_text())
     assert record["inputs"][0]["sha256"] == hashlib.sha256(TABLE.encode()).hexdigest()
     assert (record["format_version"], record["settings"]["ddof"], record["versions"]["polars"]) == (
-        1,
+        2,
         0,
         pl.__version__,
     )

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from pcaflow.settings import Settings
 
-# Raise it, and add a migration, when a stored file changes shape.
-FORMAT_VERSION = 1
+# Raise it when a stored file changes shape or definition. Every earlier format still opens.
+FORMAT_VERSION = 2
 
 # Our bookkeeping inside a results folder. Nothing that reads results needs it.
 PRIVATE = ".pcaflow"

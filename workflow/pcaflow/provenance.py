@@ -25,7 +25,7 @@ def read_provenance(folder: Path) -> dict[str, Any]:
     record = read_json(path)
     if not {"format_version", "settings", "inputs", "working_directory"} <= record.keys():
         raise unreadable(path)
-    if record["format_version"] != FORMAT_VERSION:
+    if record["format_version"] not in range(1, FORMAT_VERSION + 1):
         raise InputError(f"{folder} was stored by a newer pcaflow. Upgrade to open it.")
     return record
 
