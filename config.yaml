@@ -9,7 +9,7 @@ input: data/iris15.csv         # a table, or a list or glob of tables with the s
 # header: found                # whether the table starts with column names
 # skip_rows: found             # lines above the table
 # sheet: first                 # a workbook's sheet, by name or number
-# na_values: usual             # cells that mean missing, such as [n.d., -999]
+# na_values: usual             # cells that mean missing, such as [n.d., -999] or {age: [99]}
 # variables_in: columns        # rows for gene-by-sample tables
 # as_is: none                  # judgements of the table to switch off, such as summary_rows
 # id: found                    # the column that names the rows, or none

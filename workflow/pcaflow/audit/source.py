@@ -11,6 +11,7 @@ from pcaflow.audit.stored import RowReader, Stored
 from pcaflow.ledger import InputFile, Role
 from pcaflow.provenance import find_input
 from pcaflow.reading.cells import as_labels
+from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.opening import open_table
 from pcaflow.reading.table import Reading, Table
 from pcaflow.store import tables
@@ -23,7 +24,8 @@ def input_cells(
     stored: Stored, table: Table, numbers: list[str], texts: list[str], entry: InputFile
 ) -> Iterator[Cells]:
     """The lines, the named numbers and the named texts of an input, block by block."""
-    at, na_values = {name: j for j, name in enumerate(table.names)}, stored.settings.na_values or ()
+    at = {name: j for j, name in enumerate(table.names)}
+    na_values = NaValues(stored.settings.na_values, table.names)
     styles = table.formats(
         {at[name]: cells for name, cells in (entry.formats_settled_by or {}).items()}
     )
@@ -35,7 +37,10 @@ def input_cells(
             for j, s in enumerate(styles)
             if s.numeric and table.names[j] not in annotation and (j != key or names_in is None)
         }
-        blocks = list(table.blocks(Reading(samples, [] if key in samples else [key], na_values)))
+        reading = Reading(
+            samples, [] if key in samples else [key], na_values, rows_are_variables=True
+        )
+        blocks = list(table.blocks(reading))
         given = [
             name
             for block in blocks
@@ -68,7 +73,7 @@ def check_input(stored: Stored, audit: Audit) -> None:
     by_row = stored.settings.variables_in == "columns"
     labels = stored.ledger.named(Role.LABEL) if by_row else []
     texts = [id_name, *labels] if id_name is not None and by_row else labels
-    absent, checks = [], None
+    absent, checks, na_values = [], None, NaValues(stored.settings.na_values, labels)
     for index, entry in enumerate(stored.ledger.inputs):
         path, same = find_input(stored.provenance, entry.file, stored.folder, stored.inputs)
         if path is None:
@@ -114,7 +119,7 @@ def check_input(stored: Stored, audit: Audit) -> None:
             for name, column in zip(labels, cells[len(texts) - len(labels) :], strict=True):
                 checks[1].same_text(
                     tables.cells(frame, name),
-                    as_labels(column, stored.settings.na_values),
+                    as_labels(column, na_values.of_label(name)),
                     name,
                     ids,
                 )

@@ -17,10 +17,11 @@ from pcaflow.files import StoredFile
 from pcaflow.ingest.bookkeeping import make_ledger
 from pcaflow.ingest.parse import Keep, Parsed, parse, upright
 from pcaflow.ingest.roles import are_names
-from pcaflow.ingest.sample_sheet import SampleSheet, without_sheet_columns
+from pcaflow.ingest.sample_sheet import SampleSheet, column_names, without_sheet_columns
 from pcaflow.ingest.select import Account, Selector
 from pcaflow.ingest.survey import Survey, survey
 from pcaflow.ledger import Ledger, Role
+from pcaflow.reading.na_values import check_named_columns
 from pcaflow.reading.table import Table
 from pcaflow.settings import Settings
 from pcaflow.store import matrices, tables
@@ -73,7 +74,9 @@ def parse_into(
 
             yield keep
 
+    in_files = [*table.names, *column_names(settings)] if settings.na_values else []
     table, settings = upright(table, without_sheet_columns(settings, table))
+    check_named_columns(settings.na_values, [*in_files, *table.names], table.file)
     return parse(table, settings, spool, as_text, id_name)
 
 

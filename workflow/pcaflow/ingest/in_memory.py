@@ -9,6 +9,7 @@ import polars as pl
 from pcaflow.arrays import Matrix
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
+from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.names import is_id_like
 from pcaflow.reading.table import Table
 from pcaflow.reading.typed import Arrays, Frames
@@ -160,6 +161,10 @@ def new_rows(rows: Any, names: list[str], all_columns: list[str], settings: Sett
             f"The new rows have {x.shape[1]} columns, and the fit has {len(names)}: "
             f"{Words().names(names)}."
         )
+    if settings.na_values:
+        x, na_values = x.copy(), NaValues(settings.na_values, names)
+        for name, column in zip(names, x.T, strict=True):
+            column[np.isin(column, codes(na_values.of(name)))] = np.nan
     if np.isinf(x).any():
         row, column = np.argwhere(np.isinf(x))[0]
         raise InputError(

@@ -9,6 +9,7 @@ from pcaflow.errors import InputError, quoted, suggestion
 from pcaflow.ingest.parse import likely_id, row_names, upright
 from pcaflow.ingest.roles import plan_columns
 from pcaflow.ledger import Role
+from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.names import Matcher
 from pcaflow.reading.table import Reading, Table, stray_cell
 from pcaflow.settings import Settings, changed
@@ -40,7 +41,8 @@ def matched_rows(
     numbers = {j: columns[j].style for j in sorted(wanted)}
     order = np.argsort(np.argsort(wanted))
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
-    reading, id_at, before = Reading(numbers, texts, settings.na_values or ()), None, 0
+    reading = Reading(numbers, texts, NaValues(settings.na_values, table.names))
+    id_at, before = None, 0
     for block in table.blocks(reading):
         if faulty := reading.strays.keys() & numbers.keys():
             j = min(faulty)

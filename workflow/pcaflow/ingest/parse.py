@@ -20,6 +20,7 @@ from pcaflow.ingest.spread import Spread
 from pcaflow.ingest.transposed import Transposed
 from pcaflow.ledger import InputFile, Reason, Role
 from pcaflow.reading.cells import Format
+from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.table import Block, Reading, Table
 from pcaflow.settings import Settings, changed
 from pcaflow.store.memory import Rows
@@ -113,7 +114,7 @@ def _one_pass(
     numbers = {j: column.style for j, column in enumerate(columns) if column.role in NUMBERS}
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
     doubtful = {j for j in texts if columns[j].reason == Reason.TEXT}
-    reading = Reading(numbers, texts, settings.na_values or (), doubtful)
+    reading = Reading(numbers, texts, NaValues(settings.na_values, table.names), doubtful)
     active = [i for i, j in enumerate(numbers) if columns[j].role == Role.ACTIVE]
     beside = {i: j for i, j in enumerate(numbers) if columns[j].role in SIDE_NUMBERS}
     fill, rows, found = settings.gaps == "fill", 0, set[str]()

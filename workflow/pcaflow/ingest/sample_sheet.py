@@ -7,6 +7,7 @@ import polars as pl
 
 from pcaflow.errors import InputError, listed, quoted
 from pcaflow.reading.cells import as_labels, to_numbers
+from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.names import Matcher, is_id_like
 from pcaflow.reading.opening import open_table
 from pcaflow.reading.table import Reading, Table, stray_cell
@@ -69,6 +70,7 @@ class SampleSheet:
         self.excluded = {j for name in settings.exclude for j in match.find(name)} - {key}
         self.excluded_names = [table.names[j] for j in sorted(self.excluded)]
         self.columns, used = [], set(taken)
+        na_values = NaValues(settings.na_values, table.names)
         for j, style in enumerate(table.formats({})):
             if j != key and j not in self.excluded:
                 name = table.names[j]
@@ -76,9 +78,12 @@ class SampleSheet:
                     name += " (sheet)"
                 used.add(name)
                 if j in as_text or is_id_like(table.names[j]) or not style.numeric or style.doubt:
-                    self.columns.append(as_labels(cells[j], settings.na_values).alias(name))
+                    self.columns.append(
+                        as_labels(cells[j], na_values.of_label(table.names[j])).alias(name)
+                    )
                     continue
-                values, stray = to_numbers(cells[j], style, settings.na_values or ())
+                values, stray = to_numbers(cells[j], style, na_values.at(j))
+                values[np.isin(values, codes(na_values.at(j)))] = np.nan
                 if stray.any():
                     row = int(stray.argmax())
                     raise stray_cell(

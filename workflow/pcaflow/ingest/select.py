@@ -17,6 +17,7 @@ from pcaflow.ingest.spread import usable_rows
 from pcaflow.ingest.survey import Survey
 from pcaflow.ledger import IncompleteRow, Role
 from pcaflow.reading.cells import as_labels
+from pcaflow.reading.na_values import NaValues
 from pcaflow.settings import Settings
 from pcaflow.store.memory import Rows
 from pcaflow.store.tables import unused_name
@@ -81,6 +82,7 @@ class Selector:
         self._active = [at[name] for name in self.names]
         self._checked = [at[name] for name in survey.checked]
         self._labels = set(survey.named(Role.LABEL))
+        self._na_values = NaValues(settings.na_values, survey.named(Role.LABEL))
         self._beside = survey.named(Role.LABEL, *SIDE_NUMBERS)
         # With no gap and nothing to leave out, the parsed numbers are the data as they stand.
         self.keeps_all = (
@@ -151,7 +153,7 @@ class Selector:
 
     def _label_table(self, ids: pl.Series, side: pl.DataFrame) -> pl.DataFrame:
         columns = [
-            as_labels(self._text(side, name), self._settings.na_values).alias(name)
+            as_labels(self._text(side, name), self._na_values.of_label(name)).alias(name)
             if name in self._labels
             else side.get_column(self._key[name]).alias(name)
             for name in self._beside

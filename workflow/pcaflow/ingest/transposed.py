@@ -10,6 +10,7 @@ from pcaflow import capacity
 from pcaflow.ingest.roles import id_candidates, plan_columns
 from pcaflow.ledger import InputFile, Role
 from pcaflow.reading.delimited import Delimited
+from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.names import Matcher, is_heading
 from pcaflow.reading.table import Reading, Table, stray_cell
 from pcaflow.reading.text import PADDING
@@ -61,7 +62,12 @@ class Transposed(Arrays):
             f"Turning {table.file}", 8 * cells * _COPIES_IN_MEMORY, "Keep fewer rows."
         )
 
-        reading = Reading(samples, [] if names_at is None else [names_at], settings.na_values or ())
+        reading = Reading(
+            samples,
+            [] if names_at is None else [names_at],
+            NaValues(settings.na_values, table.names),
+            rows_are_variables=True,
+        )
         blocks = list(table.blocks(reading))
         for j in samples:
             if reading.strays.get(j):

@@ -85,7 +85,7 @@ def _bare(cells: pl.Series) -> pl.Series:
     )
 
 
-def _missing_among_numbers(cells: pl.Series, na_values: Sequence[str]) -> Mask:
+def missing_among_numbers(cells: pl.Series, na_values: Sequence[str]) -> Mask:
     usual = cells.str.to_lowercase().is_in(_MISSING_AMONG_NUMBERS)
     return (usual | cells.is_in(list(na_values))).fill_null(True).to_numpy()
 
@@ -105,7 +105,7 @@ def classify(cells: pl.Series, na_values: Sequence[str] = ()) -> Kinds:
     # Most cells are plain decimals: one cheap pattern spares them all the others.
     settle(Kind.POINT, cells.str.contains(r"^-?[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})$").to_numpy())
     settle(Kind.EMPTY, (cells == "").to_numpy())
-    settle(Kind.MISSING, _missing_among_numbers(cells, ()))
+    settle(Kind.MISSING, missing_among_numbers(cells, ()))
     settle(Kind.BROKEN, cells.str.contains(_BROKEN).to_numpy())
     cells = _bare(cells)
     for kind, pattern in _PATTERNS:
@@ -192,7 +192,7 @@ def to_numbers(cells: pl.Series, style: Format, na_values: Sequence[str]) -> tup
         unusual = cells.gather(rest).str.strip_chars(PADDING)
         values[rest] = _decorated_numbers(unusual, style)
         failed = ~np.isfinite(values[rest])
-        stray[rest[failed]] = ~_missing_among_numbers(unusual.filter(failed), na_values)
+        stray[rest[failed]] = ~missing_among_numbers(unusual.filter(failed), na_values)
         values[rest[failed]] = np.nan
     return values, stray
 

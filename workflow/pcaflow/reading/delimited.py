@@ -12,6 +12,7 @@ from pcaflow.reading import text
 from pcaflow.reading.cells import Format, Grid, find_formats
 from pcaflow.reading.footer import Totals, refuse_false_total, split_footer
 from pcaflow.reading.layout import find_layout, wrong_length
+from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.quick import QuickReader
 from pcaflow.reading.table import Block, Reading, Table, skipped_line
 from pcaflow.reading.text import Chunk, Record
@@ -56,7 +57,7 @@ class Delimited(Table):
     def _sample_grid(self, more: Mapping[int, list[str]]) -> Grid:
         extra = zip_longest(*(more.get(j, ()) for j in range(len(self.names))), fillvalue="")
         rows = [row.cells for row in self.layout.sample] + list(map(list, extra))
-        return Grid(rows, len(self.names), self._settings.na_values or ())
+        return Grid(rows, len(self.names), every_spelling(self._settings.na_values))
 
     def _find_formats(self, grid: Grid) -> list[Format]:
         settings = self._settings

@@ -9,6 +9,7 @@ from pcaflow.errors import InputError, one_line, quoted
 from pcaflow.ledger import SkippedLine
 from pcaflow.reading import text
 from pcaflow.reading.header import Sample, find_header, is_leading_total, is_units_row
+from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.separator import find_separator
 from pcaflow.reading.table import skipped_line
 from pcaflow.reading.text import PADDING, Record
@@ -93,7 +94,7 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
         raise InputError(f"{file} is empty{below}: it has no rows. Check the file.")
     capacity.check_columns(file, max(len(row.cells) for row in rows))
 
-    sample = Sample(rows, settings.na_values or ())
+    sample = Sample(rows, every_spelling(settings.na_values))
     if settings.skip_rows is not None and settings.header is not None:
         header, start = (0, 1) if settings.header else (None, 0)
     else:

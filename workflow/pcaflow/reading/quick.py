@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from pcaflow.reading import text
-from pcaflow.reading.cells import Grid, Kind
+from pcaflow.reading.cells import Grid, Kind, missing_among_numbers
 from pcaflow.reading.layout import Layout
 from pcaflow.reading.table import Reading
 from pcaflow.reading.text import Chunk
@@ -27,7 +27,10 @@ class QuickReader:
         self._schema = self._schema_with(self._typed)
         # polars takes one spelling of missing for each column: the commonest will do.
         spellings = Counter(sample.cells.filter((sample.kinds == Kind.MISSING).ravel()))
-        self._missing = spellings.most_common(1)[0][0] if spellings else None
+        self._missing: dict[int, str] = {}
+        for word, _ in spellings.most_common(1):
+            is_usual = missing_among_numbers(pl.Series([word]), ())[0]
+            self._missing = {j: word for j in self._typed if is_usual or word in reading.gaps_at(j)}
 
     def _schema_with(self, typed: set[int]) -> pl.Schema:
         number, string = pl.Float64(), pl.String()
@@ -53,7 +56,7 @@ class QuickReader:
         return frame if frame is not None and self._is_regular(frame, chunk) else None
 
     def _parsed(self, data: bytes, schema: pl.Schema, typed: set[int]) -> pl.DataFrame | None:
-        missing = {str(j): self._missing for j in typed} if self._missing else None
+        missing = {str(j): word for j, word in self._missing.items() if j in typed}
         try:
             return pl.read_csv(
                 data,

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -11,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Indices, Matrix, Vector
+from pcaflow.arrays import Indices, Mask, Matrix, Vector
 from pcaflow.errors import InputError, one_line, quoted
 from pcaflow.ledger import InputFile, SkippedLine
 from pcaflow.reading.cells import Format, Kind, classify, to_numbers
+from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.text import PADDING, Record
 
 _EXAMPLES = 20
@@ -37,6 +37,13 @@ def stray_cell(
     )
 
 
+def _alike(lists: Iterable[tuple[str, ...]]) -> Iterator[tuple[tuple[str, ...], Mask]]:
+    """Each different list that is not empty, and where it stands."""
+    numbered: dict[tuple[str, ...], int] = {}
+    numbers = np.array([numbered.setdefault(words, len(numbered)) for words in lists])
+    return ((words, numbers == number) for words, number in numbered.items() if words)
+
+
 class Block(NamedTuple):
     lines: Indices
     numbers: Matrix  # NaN where a cell is missing, or stray
@@ -56,9 +63,11 @@ class Reading:
 
     numbers: dict[int, Format]
     texts: list[int]
-    na_values: Sequence[str] = ()
+    na_values: NaValues = field(default_factory=NaValues)
     # The text columns that might prove to be numeric after all.
     doubtful: Collection[int] = ()
+    # Whether the first text column names variables, which `na_values` may name too.
+    rows_are_variables: bool = False
     # For each column: its counts of numbers, broken numbers and words.
     counts: dict[int, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0, 0]))
     strays: dict[int, list[tuple[int, str]]] = field(default_factory=lambda: defaultdict(list))
@@ -80,7 +89,7 @@ class Reading:
                 numbers[:, index] = column.to_numpy()
         for style, indices in self._by_format(written).items():
             cells = pl.concat([written[index] for index in indices], rechunk=True)
-            numbers[:, indices] = self._numbers(cells, style, indices, lines)
+            numbers[:, indices] = self._numbers(cells, style, indices, lines, texts)
         return self.checked(Block(lines, numbers, texts))
 
     def from_records(self, records: list[Record], width: int) -> Block:
@@ -90,11 +99,11 @@ class Reading:
         def cells_of(columns: Indices) -> pl.Series:
             return flat.gather((columns[:, None] + width * np.arange(len(lines))).ravel())
 
+        texts = [self._text(cells_of(np.array([j])), j, lines) for j in self.texts]
         numbers = np.empty((len(lines), len(self.numbers)), order="F")
         for style, indices in self._all_by_format.items():
             cells = cells_of(self._positions[indices])
-            numbers[:, indices] = self._numbers(cells, style, indices, lines)
-        texts = [self._text(cells_of(np.array([j])), j, lines) for j in self.texts]
+            numbers[:, indices] = self._numbers(cells, style, indices, lines, texts)
         return self.checked(Block(lines, numbers, texts))
 
     def values_of(self, record: Record) -> Vector:
@@ -124,12 +133,37 @@ class Reading:
             groups[styles[index]].append(index)
         return groups
 
+    def gaps_at(self, column: int) -> Sequence[str]:
+        """The spellings that mean missing in every row of a column."""
+        return () if self._by_row else self.na_values.at(column)
+
+    @property
+    def _by_row(self) -> bool:
+        by_name = isinstance(self.na_values.setting, Mapping)
+        return by_name and self.rows_are_variables and bool(self.texts)
+
+    def _gap_areas(
+        self, columns: list[int], rows: int, texts: list[pl.Series]
+    ) -> Iterator[tuple[tuple[str, ...], Mask]]:
+        """Each list of spellings, with the cells of these columns in which it holds."""
+        if not self.na_values.setting:
+            return
+        open_rows = np.ones(rows, dtype=bool)
+        if self._by_row:
+            names = texts[0].fill_null("").to_list()
+            of_rows = NaValues(self.na_values.setting, names)
+            open_rows = ~np.array([of_rows.is_declared_empty(name) for name in names], dtype=bool)
+            for words, chosen in _alike(map(of_rows.of, names)):
+                yield words, chosen[:, None]
+        for words, chosen in _alike(map(self.na_values.at, columns)):
+            yield words, chosen[None, :] if open_rows.all() else open_rows[:, None] & chosen
+
     def checked(self, block: Block) -> Block:
         """Take out the numbers that mean missing, and note infinities as stray."""
         numbers = block.numbers
-        for word in self.na_values:
-            with suppress(ValueError):
-                numbers[numbers == float(word.replace(",", "."))] = np.nan
+        for words, area in self._gap_areas(list(self.numbers), len(numbers), block.texts):
+            for code in set(codes(words)):
+                numbers[(numbers == code) & area] = np.nan
         infinite = np.isinf(numbers)
         for index in np.flatnonzero(infinite.any(axis=0)):
             rows, column = np.flatnonzero(infinite[:, index]), int(self._positions[index])
@@ -143,11 +177,20 @@ class Reading:
             self.strays[column].append((line, cell))
 
     def _numbers(
-        self, cells: pl.Series, style: Format, indices: list[int], lines: Indices
+        self,
+        cells: pl.Series,
+        style: Format,
+        indices: list[int],
+        lines: Indices,
+        texts: list[pl.Series],
     ) -> Matrix:
         positions = self._positions[indices].tolist()
-        values, stray = to_numbers(cells, style, self.na_values)
+        values, stray = to_numbers(cells, style, ())
         shape = len(positions), len(lines)
+        if stray.any():
+            for gaps, area in self._gap_areas(positions, len(lines), texts):
+                spelled = cells.str.strip_chars(PADDING).is_in(list(gaps)).fill_null(False)
+                stray &= ~(spelled.to_numpy().reshape(shape) & area.T).ravel()
         if style.whole:
             zeros = cells.str.contains(r"^\s*0[0-9]+\s*$").fill_null(False).to_numpy()
             self.coded.update(
@@ -174,7 +217,7 @@ class Reading:
         self.counts[column][0] += int(numbers.sum())
         if numbers.any() and cells.str.contains(r"^0[0-9]+$").any():
             self.coded.add(column)
-        words = (~numbers & ~cells.is_in(["", "NA", "NaN", *self.na_values])).fill_null(False)
+        words = (~numbers & ~cells.is_in(["", "NA", "NaN", *self.gaps_at(column)])).fill_null(False)
         self.counts[column][2] += int(words.sum())
         if column not in self.strays and words.any():
             row = int(words.to_numpy().argmax())

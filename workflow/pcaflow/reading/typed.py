@@ -9,6 +9,7 @@ import polars as pl
 from pcaflow.arrays import Matrix
 from pcaflow.ledger import InputFile
 from pcaflow.reading.cells import Format, Grid, find_formats
+from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.table import Block, Reading, Table
 from pcaflow.settings import Settings
 
@@ -45,7 +46,9 @@ class Frames(Table):
         ]
         settings = self._settings
         grid = Grid(
-            list(zip_longest(*columns, fillvalue="")), len(written), settings.na_values or ()
+            list(zip_longest(*columns, fillvalue="")),
+            len(written),
+            every_spelling(settings.na_values),
         )
         found = iter(find_formats(grid, False, settings.decimal, settings.thousands))
         return [

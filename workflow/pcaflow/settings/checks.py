@@ -12,6 +12,8 @@ from typing import Any
 from pcaflow.errors import nearest, quoted, suggestion
 
 Check = Callable[[Any], Any]
+# What means missing: one list for the table, or a list for each of some columns.
+Spellings = tuple[str, ...] | Mapping[str, tuple[str, ...]]
 RETENTION_RULES = ("kaiser", "broken_stick", "parallel")
 FIGURE_FORMATS = ("png", "svg", "pdf")
 # What pcaflow concludes about a table by itself. docs/judgements.md gives the evidence for each.
@@ -52,10 +54,26 @@ def texts(value: Any) -> tuple[str, ...]:
     return tuple(text(item) for item in _items(value))
 
 
-def spellings(value: Any) -> tuple[str, ...]:
+def _spellings(value: Any) -> tuple[str, ...]:
     """`-999,-99` is a list, and `-99,9` a number with a decimal comma."""
     is_list = isinstance(value, str) and not re.fullmatch(r"-?[0-9]+,[0-9]+", value)
     return texts(_words(value) if is_list else value)
+
+
+def spellings(value: Any) -> Spellings:
+    form = "it must be a list such as [n.d., -999], or a mapping such as {age: [99], 'Q*': [8, 9]}."
+    # A mapping that is not valid YAML arrives from the command line as text.
+    if isinstance(value, str) and value.startswith("{"):
+        raise ValueError(form)
+    try:
+        if not isinstance(value, Mapping):
+            return _spellings(value)
+        by_column = {text(key): _spellings(words) for key, words in value.items()}
+    except ValueError:
+        raise ValueError(form) from None
+    if ("",) in by_column.values():  # {age:99}, without its space, is a name with no value
+        raise ValueError(form)
+    return by_column
 
 
 def path(value: Any) -> str:

@@ -31,8 +31,11 @@ class Settings:
     )
     skip_rows: int | None = _setting(None, c.whole(0), "lines above the table", "found")
     sheet: str | None = _setting(None, c.text, "a workbook's sheet, by name or number", "first")
-    na_values: tuple[str, ...] | None = _setting(
-        None, c.spellings, "cells that mean missing, such as [n.d., -999]", "usual"
+    na_values: tuple[str, ...] | Mapping[str, tuple[str, ...]] | None = _setting(
+        None,
+        c.spellings,
+        "cells that mean missing, such as [n.d., -999] or {age: [99]}",
+        "usual",
     )
     variables_in: str = _setting(
         "columns", c.one_of("columns", "rows"), "rows for gene-by-sample tables"

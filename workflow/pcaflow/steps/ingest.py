@@ -19,7 +19,7 @@ def open_input(file: str, settings: Settings, *, for_next_step: bool = False) ->
     """A workbook or a wide header is slow to open, so the check before the run hands it on."""
     path = Path(file)
     # Unlike our own files, an input can be changed at any moment.
-    version = (path.stat().st_ctime_ns, *(getattr(settings, name) for name in LAYOUT))
+    version = (path.stat().st_ctime_ns, repr([getattr(settings, name) for name in LAYOUT]))
     table = cache.recall(path, version) or open_table(path, settings)
     cache.forget(path)
     if for_next_step:
