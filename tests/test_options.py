@@ -92,7 +92,8 @@ def test_threads_and_resources_set_for_a_step_reach_its_shards(folder):
     plan = snakemake(folder, "center", "--dry-run", *options, input="s*.csv", cores=2).log
     jobs = re.findall(r"rule center_shard:\n((?: +\S.*\n)+)", plan)
     assert len(jobs) == 2
-    assert all(re.search("threads: 2(?s:.*)mem_mb=123.*runtime=(7|<TBD>)", job) for job in jobs)
+    for wanted in ("threads: 2", "mem_mb=123", "runtime=(7|<TBD>)"):  # printed in any order
+        assert all(re.search(wanted, job) for job in jobs)
 
 
 def test_the_log_is_short_and_a_dry_run_says_why(tmp_path):
