@@ -9,6 +9,7 @@ import polars as pl
 from pcaflow.arrays import Matrix
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
+from pcaflow.maths.rounding import is_constant
 from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.names import is_id_like
 from pcaflow.reading.table import Table
@@ -128,9 +129,9 @@ def clean_numbers(rows: Any, settings: Settings) -> tuple[Matrix, list[str]] | N
     if _is_frame(rows) and (any(map(is_id_like, names)) or len(set(names)) < len(names)):
         return None
     # A few rows show that most columns vary, so only the others are read to their end.
-    alike = np.flatnonzero((x[:8] == x[0]).all(axis=0))
-    has_constant = (x[:, alike] == x[0, alike]).all(axis=0).any()
     with np.errstate(all="ignore"):
+        alike = x[:, is_constant(x[:8].min(axis=0), x[:8].max(axis=0))]
+        has_constant = is_constant(alike.min(axis=0), alike.max(axis=0)).any()
         all_finite = np.isfinite(np.ones(len(x)) @ x).all()
     return plain if all_finite and not has_constant else None
 

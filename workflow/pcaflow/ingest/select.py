@@ -27,6 +27,18 @@ LISTED = 1000
 # A label with more groups than this names rows more than it groups them.
 MOST_GROUPS = 200
 _TOTALS = ["Total", "TOTAL", "total", "Grand Total", "Subtotal", "Sum", "Mean", "Average"]
+# Within these, the squares of weights and of their ratios can be summed.
+_LEAST_WEIGHT, _MOST_WEIGHT = 1e-60, 1e60
+
+
+def _wrong_weight(value: float) -> str:
+    if value > 0:
+        return (
+            f"the weight is {value:g}, and it must be from {_LEAST_WEIGHT:g} to {_MOST_WEIGHT:g}. "
+            "Only the ratios of weights count, so divide them all by the largest"
+        )
+    shown = "missing" if np.isnan(value) else f"{value:g}"
+    return f"the weight is {shown}, and it must be above 0. Correct it"
 
 
 class Selection(NamedTuple):
@@ -181,13 +193,11 @@ class Selector:
         weights = np.ones(len(ids))
         for name in self._survey.named(Role.WEIGHT):
             weights = side.get_column(self._key[name]).to_numpy()
-            if len(wrong := np.flatnonzero(~(weights > 0) & ~supplementary)):
-                value = weights[wrong[0]]
+            usable = (weights >= _LEAST_WEIGHT) & (weights <= _MOST_WEIGHT)
+            if len(wrong := np.flatnonzero(~usable & ~supplementary)):
                 raise InputError(
                     f"{parsed.file}, {parsed.source.place} {side['line'][int(wrong[0])]}, column "
-                    f"{quoted(name)}: the weight is "
-                    f"{'missing' if np.isnan(value) else f'{value:g}'}, "
-                    "and it must be above 0. Correct it, or list the row under "
+                    f"{quoted(name)}: {_wrong_weight(weights[wrong[0]])}, or list the row under "
                     "`supplementary_rows`."
                 )
         weights = np.where(supplementary, 0.0, weights)

@@ -14,6 +14,7 @@ from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.roles import NUMBERS, Column, id_candidates
 from pcaflow.ingest.spread import Spread
 from pcaflow.ledger import ColumnEntry, Notice, Reason, Role
+from pcaflow.maths.rounding import is_constant
 from pcaflow.settings import Settings
 
 # Parses one file again, given its number, the text columns, and the id (one name or none).
@@ -129,7 +130,7 @@ def survey(
         refusals.check_rows(file, rows, spread, checked, settings)
         # After a transform, prepare looks for constant columns instead.
         if not settings.transformed:
-            for j in np.flatnonzero(spread.low == spread.high):
+            for j in np.flatnonzero(is_constant(spread.low, spread.high)):
                 _assign(columns, checked[j], Role.CONSTANT, f"always {spread.low[j]:.15g}")
         refusals.check_columns(file, columns)
 
