@@ -17,6 +17,7 @@ from pcaflow.settings import resolve
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "data"
+MISREAD = ROOT / "tests" / "misread"
 SHARED = ROOT.parent / "shared"
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "workflow")}
 B = "a,b\n1,2\n2,1\n3,4\n4,3\n"
@@ -143,3 +144,15 @@ def close(found, expected, tolerance=1e-9):
     scale = max(1, np.nanmax(np.abs(expected), initial=0))
     assert np.shape(found) == expected.shape
     np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance * scale)
+
+
+def percents(stored):
+    """Rows, variables and the first two percentages of an ingested table, by NumPy."""
+    x = stored.matrix("data")
+    values = np.linalg.eigvalsh(np.corrcoef(x.T))[::-1]
+    return *x.shape, *(100 * values[:2] / values.sum()).round(2).tolist()
+
+
+def file_notices(stored):
+    notices = stored.ledger["inputs"][0].get("notices", [])
+    return {notice["kind"]: notice["names"] for notice in notices}

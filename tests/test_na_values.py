@@ -7,9 +7,8 @@ import pytest
 from pcaflow import PCA, InputError
 from pcaflow.reading.na_values import NaValues
 from pcaflow.settings import resolve
-from support import ROOT, Stored, close, ingest, pcaflow, write
+from support import MISREAD, Stored, close, ingest, pcaflow, percents, write
 
-MISREAD = ROOT / "tests" / "misread"
 TABLE = "id,a,b,kind\nu,1.5,9,x\nv,9,1,NA\nw,3.5,4,9\nz,4.5,2,x\nq,0.5,7,x\nr,2.5,3,lost\n"
 TURNED = "gene,s1,s2,s3,s4,s5\ng1,1.5,9,3.5,4.5,0.5\ng2,9,1,4,2,7\ng3,2,5,n.d.,1,3\n"
 
@@ -18,22 +17,17 @@ def dropped(stored):
     return {row["id"]: row["missing"] for row in stored.ledger["dropped_rows"]}
 
 
-def percents(stored):
-    values = np.linalg.eigvalsh(np.corrcoef(stored.matrix("data").T))[::-1]
-    return (100 * values[:2] / values.sum()).round(2).tolist()
-
-
 def test_a_number_in_the_plain_list_reaches_no_label_or_id(tmp_path):
     table = MISREAD / "nine_is_missing.csv"
     stored = ingest(tmp_path, table, na_values=[9], labels=["region"], id="household")
-    assert (stored.matrix("data").shape, percents(stored)) == ((57, 5), [47.31, 17.41])
+    assert percents(stored) == (57, 5, 47.31, 17.41)
     labels = stored.table("labels")
     assert "9" in labels["id"] and "9" in labels["region"] and not labels["region"].has_nulls()
 
 
 def test_a_code_is_found_in_single_precision(tmp_path):
     stored = ingest(tmp_path, MISREAD / "float32_code.parquet", na_values=[-999.9])
-    assert (stored.matrix("data").shape, percents(stored)) == ((9, 3), [77.21, 18.09])
+    assert percents(stored) == (9, 3, 77.21, 18.09)
     # 99999999 rounds to 1e8 in single precision, and 1e8 is data.
     assert not dropped(ingest(tmp_path, "a,b\n1e8,1\n2e8,3\n3e8,2\n", na_values=[99999999]))
 

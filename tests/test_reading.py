@@ -255,9 +255,10 @@ def test_the_whole_file_overrules_the_sample(tmp_path):
     assert (
         ingest(tmp_path, long_table("1;2;1.5;x", separator=";")).table("data")["c"][140_000] == 1.5
     )
-    assert (
-        ingest(tmp_path, long_table("1;2;1.234;x", "0,5", ";")).table("data")["c"][140_000] == 1234
-    )
+    late = long_table("1;2;1.234;x", "0,5", ";")
+    with pytest.raises(InputError, match=r"line 140002, column 'c': '1.234' has a point"):
+        ingest(tmp_path, late)
+    assert ingest(tmp_path, late, thousands="point").table("data")["c"][140_000] == 1234
     repeats_late = "k,a\n" + "".join(f"r{i % 140_000},{i % 9}\n" for i in range(150_000))
     assert ingest(tmp_path, repeats_late).ledger["id"] is None
 

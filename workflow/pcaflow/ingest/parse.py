@@ -142,7 +142,10 @@ def _one_pass(
     for i, filled in zip(active, spread.filled.tolist(), strict=True):
         reading.counts[positions[i]][0] += filled
     source = replace(
-        table.described(), rows=rows, blank_lines=table.blank_lines, skipped_lines=table.skipped
+        reading.described(table),
+        rows=rows,
+        blank_lines=table.blank_lines,
+        skipped_lines=table.skipped,
     )
     every = range(len(columns))
     parsed = Parsed(

@@ -106,7 +106,7 @@ class Transposed(Arrays):
         self.skipped = [line for line in table.skipped if line.reason != "units"]
         self.blank_lines = table.blank_lines
         self._described = replace(
-            table.described(),
+            reading.described(table),
             place=self.place,
             variables_in="rows",
             names_column=None if names_at is None else table.names[names_at],

@@ -1,5 +1,6 @@
 """What a cell is, and how each column writes its numbers."""
 
+import copy
 import re
 from collections.abc import Sequence
 from enum import IntEnum
@@ -10,7 +11,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pcaflow.arrays import Mask, Vector
+from pcaflow.reading import affixes
 from pcaflow.reading.text import PADDING
+from pcaflow.settings import Settings
 
 USUAL_MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?", ".", "..", "-", "#N/A")
 # As labels these could be real ("None", "Na"). Among numbers they cannot.
@@ -21,6 +24,9 @@ _MISSING_AMONG_NUMBERS = sorted(
 _SPACES = " \u00a0\u202f\u2009"
 _ALWAYS_THOUSANDS = _SPACES + "'’"
 _UNIT = r"[\p{Sc}%‰]"
+TRAILING_MINUS = r"^([^-+]*[0-9](?:\s*[\p{Sc}%])?) ?[-−]$"
+# So many columns with flags make a statistical table.
+_FLAGGED_COLUMNS = 3
 _EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
 
 
@@ -50,6 +56,12 @@ class Format(NamedTuple):
     whole: bool = False
     plain: bool = True  # polars can read it as it stands
     doubt: str = ""  # a cell that reads two ways, when nothing in the file settles it
+    wary: bool = False  # nothing has shown yet that its thousands are grouped
+    affixed: bool = False  # measurements with something beside each, such as 72.5 kg or 3.1 ± 0.2
+
+    @property
+    def has_unit_word(self) -> bool:
+        return any(map(str.isalpha, self.unit)) or "°" in self.unit
 
 
 def _number(decimal: str, thousands: str) -> str:
@@ -74,9 +86,12 @@ _BROKEN = (
 
 
 def _bare(cells: pl.Series) -> pl.Series:
-    """Without a currency or percent sign, and as a program writes a number."""
+    """Without a flag, a currency or a percent sign, and as a program writes a number."""
     return (
-        cells.str.replace("−", "-", literal=True)
+        affixes.without_flags(cells)
+        .str.replace_all("[−–]", "-")
+        .str.replace(r"([0-9])[.,]--?$", "${1}")  # a round price
+        .str.replace(TRAILING_MINUS, "-${1}")
         .str.replace(r"^(\p{Sc})\s*-$", "${1}0")  # an accountant's zero
         .str.replace(r"^\((.*[.,\p{Sc}%].*|[0-9]+)\)$", "-${1}")
         .str.replace(r"^([-+]?)\p{Sc}\s*", "${1}")
@@ -86,7 +101,7 @@ def _bare(cells: pl.Series) -> pl.Series:
 
 
 def missing_among_numbers(cells: pl.Series, na_values: Sequence[str]) -> Mask:
-    usual = cells.str.to_lowercase().is_in(_MISSING_AMONG_NUMBERS)
+    usual = affixes.without_flags(cells).str.to_lowercase().is_in(_MISSING_AMONG_NUMBERS)
     return (usual | cells.is_in(list(na_values))).fill_null(True).to_numpy()
 
 
@@ -107,6 +122,7 @@ def classify(cells: pl.Series, na_values: Sequence[str] = ()) -> Kinds:
     settle(Kind.EMPTY, (cells == "").to_numpy())
     settle(Kind.MISSING, missing_among_numbers(cells, ()))
     settle(Kind.BROKEN, cells.str.contains(_BROKEN).to_numpy())
+    settle(Kind.TEXT, cells.str.contains(r"^[0-9]{1,3} [ds]$").to_numpy())  # days, not a flag
     cells = _bare(cells)
     for kind, pattern in _PATTERNS:
         settle(kind, cells.str.contains(pattern).to_numpy())
@@ -127,6 +143,13 @@ class Grid:
     def column(self, index: int, rows: Mask) -> pl.Series:
         return self.cells.gather(np.flatnonzero(rows) * self.kinds.shape[1] + index)
 
+    def with_column(self, index: int, rows: Mask, cells: pl.Series) -> "Grid":
+        other, places = copy.copy(self), np.flatnonzero(rows)
+        other.cells = self.cells.clone().scatter(places * self.kinds.shape[1] + index, cells)
+        other.kinds = self.kinds.copy()
+        other.kinds[places, index] = classify(cells)
+        return other
+
 
 def mostly_numbers(
     numbers: NDArray[np.int_], broken: NDArray[np.int_], texts: NDArray[np.int_]
@@ -135,22 +158,66 @@ def mostly_numbers(
     return np.asarray((numbers + broken >= texts) & ((numbers > 0) | (broken + texts == 0)))
 
 
-def find_formats(
-    grid: Grid, semicolons: bool, decimal: str | None, thousands: str | None
-) -> list[Format]:
+class _Affixed(NamedTuple):
+    unit: str
+    is_measurement: bool
+
+
+def _without_affixes(grid: Grid, turned: bool) -> tuple[Grid, dict[int, _Affixed]]:
+    """The columns of text that hold numbers after all, and the grid with just those numbers."""
+    filled, texts = grid.kinds > Kind.MISSING, grid.kinds == Kind.TEXT
+    found = {}
+    for j in np.flatnonzero(2 * texts.sum(axis=0) > filled.sum(axis=0)).tolist():
+        cells = grid.column(j, filled[:, j])
+        if 2 * cells.str.contains(r"^(?:\S{2,3} ?)?[-+−]?[0-9]").sum() <= len(cells):
+            continue
+        parts = affixes.split(cells)
+        # A first column of doses names the rows, and in a turned table a mass is no sample.
+        is_measurement = j > 0 and not turned and affixes.are_measurements(parts)
+        if (unit := affixes.only_unit(parts)) or is_measurement:
+            found[j] = _Affixed(unit, is_measurement)
+            grid = grid.with_column(j, filled[:, j], parts["number"].fill_null(cells))
+    return grid, found
+
+
+def _flagged_labels(grid: Grid) -> list[int]:
+    """The columns in which what looks like a flag is part of a name, as in 1 b, 1 c, 2 b."""
+    is_number = grid.kinds >= Kind.CODE
+    counts = (grid.matching(f"(?:{affixes.FLAG})$") & is_number).sum(axis=0)
+    if np.count_nonzero(counts) >= _FLAGGED_COLUMNS:
+        return []
+    labels = []
+    for j in np.flatnonzero(2 * counts > is_number.sum(axis=0)).tolist():
+        numbers = _bare(grid.column(j, is_number[:, j]))
+        are_precise = numbers.str.contains("[.,]|[0-9]{3}").any()
+        repeat = 3 * numbers.n_unique() <= 2 * len(numbers) and not affixes.vary(numbers)
+        # Whole numbers may be flagged too, if other numbers of the file are.
+        if repeat or not (are_precise or counts.sum() > counts[j]):
+            labels.append(j)
+    return labels
+
+
+def find_formats(grid: Grid, semicolons: bool, settings: Settings) -> list[Format]:
     """Each column settles its own decimal mark; failing that, the rest of the file does."""
+    decimal, thousands = settings.decimal, settings.thousands
+    grid, affixed = _without_affixes(grid, settings.variables_in == "rows")
     count = {kind: (grid.kinds == kind).sum(axis=0) for kind in Kind}
     is_number = grid.kinds >= Kind.CODE
     whole = np.asarray((grid.kinds <= Kind.WHOLE).all(axis=0) & is_number.any(axis=0))
     numeric = mostly_numbers(is_number.sum(axis=0), count[Kind.BROKEN], count[Kind.TEXT])
     fractions = (grid.kinds >= Kind.POINT).sum(axis=0)
     numeric &= (count[Kind.CODE] == 0) | (count[Kind.CODE] < fractions)
+    # Numbers with more than digits and one mark: a unit, brackets or grouped thousands.
+    decorated = (grid.matching(r"[^-+0-9eE.,]|[.,].*[.,]|-$") & is_number).sum(axis=0)
+    numeric[_flagged_labels(grid) if decorated.any() else []] = False
+    numeric[list(affixed)] = [column.is_measurement for column in affixed.values()]
     points, commas = count[Kind.POINT], count[Kind.COMMA]
     of_column = np.where(points + commas == 0, "", np.where(points >= commas, ".", ","))
     marks = set(of_column[numeric]) - {""}
     of_file = decimal or (str(marks.pop()) if len(marks) == 1 else "")
-    # Numbers with more than digits and one mark: a unit, brackets or grouped thousands.
-    decorated = (grid.matching(r"[^-+0-9eE.,]|[.,].*[.,]") & is_number).sum(axis=0)
+    wary = np.full(len(numeric), thousands is None and "mixed_marks" not in settings.as_is)
+    if decorated.any():
+        wary &= ~(grid.matching(r"[0-9][.,][0-9]+[.,][0-9]") & is_number).any(axis=0)
     filled = (grid.kinds > Kind.MISSING).sum(axis=0)
 
     formats = []
@@ -161,11 +228,24 @@ def find_formats(
         if not mark and (comma_cells or (dots and semicolons)):
             doubt = grid.column(j, grid.kinds[:, j] >= Kind.POINT_OR_THOUSANDS)[0]
         mark = mark or ("," if semicolons else ".")
-        if decorated[j]:
+        if j in affixed:
+            unit = affixed[j].unit
+        elif decorated[j]:
             unit = _unit(grid.column(j, is_number[:, j]))
         grouped = comma_cells if mark == "." else dots
-        plain = bool(filled[j] and not decorated[j] and not grouped)
-        formats.append(Format(bool(numeric[j]), mark, grouping, unit, bool(whole[j]), plain, doubt))
+        plain = bool(filled[j] and not decorated[j] and not grouped and j not in affixed)
+        style = Format(
+            bool(numeric[j]),
+            mark,
+            grouping,
+            unit,
+            bool(whole[j]),
+            plain,
+            doubt,
+            bool(wary[j] and grouping),
+            j in affixed,
+        )
+        formats.append(style)
     return formats
 
 
@@ -181,7 +261,7 @@ def _unit(numbers: pl.Series) -> str:
 def to_numbers(cells: pl.Series, style: Format, na_values: Sequence[str]) -> tuple[Vector, Mask]:
     """The values, NaN where there is none, and which cells are neither a number nor missing."""
     values = np.full(len(cells), np.nan)
-    if style.unit not in ("%", "‰"):
+    if style.unit not in ("%", "‰") and not style.has_unit_word:
         quick = cells
         if style.decimal == ",":
             quick = cells.str.replace_many([".", ","], ["?", "."])
@@ -198,6 +278,12 @@ def to_numbers(cells: pl.Series, style: Format, na_values: Sequence[str]) -> tup
 
 
 def _decorated_numbers(cells: pl.Series, style: Format) -> Vector:
+    if style.has_unit_word:
+        parts = affixes.split(cells)
+        values = _decorated_numbers(parts["number"].fill_null(""), style._replace(unit=""))
+        # 950 among 1.2 k and 3.4 k is not in their unit.
+        has_own = (parts["unit"] == style.unit).fill_null(False).to_numpy()
+        return np.where(has_own | (values == 0), values, np.nan)
     bare, grouping = _bare(cells), style.thousands + _ALWAYS_THOUSANDS
     valid = bare.str.contains(_number(style.decimal, grouping)).to_numpy()
     digits = bare.str.replace_many([*grouping, style.decimal], [""] * len(grouping) + ["."])

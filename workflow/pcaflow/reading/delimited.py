@@ -60,10 +60,7 @@ class Delimited(Table):
         return Grid(rows, len(self.names), every_spelling(self._settings.na_values))
 
     def _find_formats(self, grid: Grid) -> list[Format]:
-        settings = self._settings
-        return find_formats(
-            grid, self.layout.separator == ";", settings.decimal, settings.thousands
-        )
+        return find_formats(grid, self.layout.separator == ";", self._settings)
 
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         return self._find_formats(self._sample_grid(more)) if more else self._formats

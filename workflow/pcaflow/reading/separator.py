@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from itertools import groupby
 
 import polars as pl
 
@@ -35,6 +36,8 @@ def find_separator(sample: str) -> str:
     judged = max(8, _JUDGED_CHARACTERS * len(lines) // max(len(sample), 1))
     lines = lines[-judged:]
     present = [mark for mark in _CANDIDATES if any(mark in line for line in lines)]
+    if "," in present and " " in present and _commas_part_the_header(sample):
+        present.remove(" ")
     if present == [","] and _is_one_column_of_decimal_commas(sample):
         return ";"
     if len(present) == 1 and 2 * sum(present[0] in line for line in lines) > len(lines):
@@ -54,6 +57,14 @@ def find_separator(sample: str) -> str:
         )
     except csv.Error:
         return close[0]
+
+
+def _commas_part_the_header(sample: str) -> bool:
+    """Whether lines such as `plot 1,2` come under `Plot name,Batch`: then 1,2 is no decimal."""
+    lines = _QUOTED_CELL.sub("x", sample[:_JUDGED_CHARACTERS]).split("\n")
+    runs = groupby(filter(str.strip, lines), key=lambda line: line.count(","))
+    table = max((list(run) for commas, run in runs if commas), key=len, default=[])
+    return len(table) > 1 and re.search(r"[^0-9\s],|,[^0-9]", table[0]) is not None
 
 
 def _unquoted(lines: list[str]) -> str:

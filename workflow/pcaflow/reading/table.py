@@ -1,9 +1,10 @@
 """What every kind of input becomes: named columns, read in blocks of numbers and text."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,12 +13,15 @@ import polars as pl
 
 from pcaflow.arrays import Indices, Mask, Matrix, Vector
 from pcaflow.errors import InputError, one_line, quoted
-from pcaflow.ledger import InputFile, SkippedLine
-from pcaflow.reading.cells import Format, Kind, classify, to_numbers
+from pcaflow.ledger import InputFile, Notice, SkippedLine
+from pcaflow.reading import affixes, mixed_marks
+from pcaflow.reading.cells import TRAILING_MINUS, Format, Kind, classify, to_numbers
 from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.text import PADDING, Record
 
 _EXAMPLES = 20
+# So many rows show what a column's cells are like.
+_TYPICAL_ROWS = 1000
 
 
 def skipped_line(record: Record, reason: str, separator: str) -> SkippedLine:
@@ -28,6 +32,13 @@ def skipped_line(record: Record, reason: str, separator: str) -> SkippedLine:
 def stray_cell(
     file: str, place: str, line: int, column: str, cell: str, otherwise: str
 ) -> InputError:
+    for mark, name in ((".", "point"), (",", "comma")):
+        if re.match(mixed_marks.reads_two_ways(mark), cell):
+            return InputError(
+                f"{file}, {place} {line}, column {quoted(column)}: {quoted(cell)} has a {name}, "
+                "which is not how the column marks its decimals. If it is a decimal, write it like "
+                f"the others. If the {name} marks thousands, set `thousands: {name}`."
+            )
     remedy = "Correct it, add it to `na_values` if it means missing"
     if cell.strip() == column:
         remedy = "It repeats the header: delete that line"
@@ -72,6 +83,25 @@ class Reading:
     counts: dict[int, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0, 0]))
     strays: dict[int, list[tuple[int, str]]] = field(default_factory=lambda: defaultdict(list))
     coded: set[int] = field(default_factory=set)  # whole numbers with leading zeros
+    # For each kind of notice, the columns that it is about, with what was found in each.
+    _noticed: dict[str, dict[int, set[str]]] = field(default_factory=lambda: defaultdict(dict))
+    _earlier: Matrix | None = None  # the last rows read
+
+    def described(self, table: "Table") -> InputFile:
+        """How the table was read, with what was done to its cells so far."""
+        source, names = table.described(), table.names
+
+        def shown(column: int, found: set[str]) -> str:
+            return names[column] + (f" ({', '.join(sorted(found))})" if found else "")
+
+        notices = [
+            Notice(kind, names=[shown(*entry) for entry in sorted(columns.items())])
+            for kind, columns in sorted(self._noticed.items())
+        ]
+        return replace(source, notices=[*(source.notices or ()), *notices] or None)
+
+    def _notice(self, kind: str, column: int, found: Iterable[str] = ()) -> None:
+        self._noticed[kind].setdefault(column, set()).update(found)
 
     def from_frame(self, frame: pl.DataFrame, lines: Indices) -> Block:
         """Convert a frame of Float64 or String columns, each named by its position."""
@@ -79,7 +109,9 @@ class Reading:
         if frame.columns != self._number_names:
             frame = frame.select(self._number_names)
         if frame.width and pl.String not in frame.dtypes:
-            return self.checked(Block(lines, frame.to_numpy(writable=True), texts))
+            return self._remembered(
+                self.checked(Block(lines, frame.to_numpy(writable=True), texts))
+            )
         numbers = np.empty((len(lines), len(self.numbers)), order="F")
         written = {}
         for index, column in enumerate(frame.get_columns()):
@@ -90,7 +122,7 @@ class Reading:
         for style, indices in self._by_format(written).items():
             cells = pl.concat([written[index] for index in indices], rechunk=True)
             numbers[:, indices] = self._numbers(cells, style, indices, lines, texts)
-        return self.checked(Block(lines, numbers, texts))
+        return self._remembered(self.checked(Block(lines, numbers, texts)))
 
     def from_records(self, records: list[Record], width: int) -> Block:
         lines = np.array([record.line for record in records], dtype=np.intp)
@@ -104,7 +136,7 @@ class Reading:
         for style, indices in self._all_by_format.items():
             cells = cells_of(self._positions[indices])
             numbers[:, indices] = self._numbers(cells, style, indices, lines, texts)
-        return self.checked(Block(lines, numbers, texts))
+        return self._remembered(self.checked(Block(lines, numbers, texts)))
 
     def values_of(self, record: Record) -> Vector:
         """The numbers in a row that may not belong to the table, so nothing is noted."""
@@ -172,6 +204,11 @@ class Reading:
             numbers[rows, index] = np.nan
         return block
 
+    def _remembered(self, block: Block) -> Block:
+        if self._earlier is None or len(block.lines) >= len(self._earlier):
+            self._earlier = block.numbers[-_TYPICAL_ROWS:].copy()
+        return block
+
     def _note(self, column: int, line: int, cell: str) -> None:
         if len(self.strays[column]) < _EXAMPLES:
             self.strays[column].append((line, cell))
@@ -187,6 +224,10 @@ class Reading:
         positions = self._positions[indices].tolist()
         values, stray = to_numbers(cells, style, ())
         shape = len(positions), len(lines)
+        if style.wary:
+            mixed = self._mixed_marks(cells, values.reshape(shape), style.thousands, indices)
+            values[mixed], stray[mixed] = np.nan, True
+        self._notice_affixes(cells, ~stray, style, positions)
         if stray.any():
             for gaps, area in self._gap_areas(positions, len(lines), texts):
                 spelled = cells.str.strip_chars(PADDING).is_in(list(gaps)).fill_null(False)
@@ -199,17 +240,59 @@ class Reading:
         for index in np.flatnonzero(stray.reshape(shape).any(axis=1)):
             rows = np.flatnonzero(stray.reshape(shape)[index])
             wrong = cells.gather(index * len(lines) + rows)
-            words = int((classify(wrong) == Kind.TEXT).sum())
+            are_words = classify(wrong) == Kind.TEXT
+            if style.affixed:  # 3.1 ± 0.2 cannot be read, but it does not make its column a label
+                are_words &= (
+                    affixes.split(wrong.str.strip_chars(PADDING))["number"].is_null().to_numpy()
+                )
+                self.counts[positions[index]][0] += int((~are_words).sum())
+            words = int(are_words.sum())
             self.counts[positions[index]][1] += len(rows) - words
             self.counts[positions[index]][2] += words
             for row, cell in zip(rows[:_EXAMPLES], wrong.head(_EXAMPLES), strict=True):
                 self._note(positions[index], int(lines[row]), cell)
         return values.reshape(shape).T
 
+    def _mixed_marks(self, cells: pl.Series, values: Matrix, mark: str, indices: list[int]) -> Mask:
+        """`values` has a row for each of the columns that `cells` strings together."""
+        mixed, rows = np.zeros(values.shape, dtype=bool), values.shape[1]
+        marked = cells.str.contains(mark, literal=True).fill_null(False).to_numpy()
+        for i in np.flatnonzero(marked.reshape(values.shape).any(axis=1)).tolist():
+            earlier = np.empty(0) if self._earlier is None else self._earlier[:, indices[i]]
+            mixed[i] = mixed_marks.suspects(cells.slice(i * rows, rows), values[i], earlier, mark)
+        return mixed.ravel()
+
+    def _notice_affixes(
+        self, cells: pl.Series, read: Mask, style: Format, positions: list[int]
+    ) -> None:
+        if style.has_unit_word:
+            for column in positions:
+                self._notice("units_in_cells", column, [style.unit])
+        ends_oddly = cells.str.contains(r"[0-9:].*[^0-9\s]\s*$").fill_null(False).to_numpy()
+        if not len(places := np.flatnonzero(ends_oddly & read)):
+            return
+        odd = cells.gather(places).str.strip_chars(PADDING)
+        found = pl.DataFrame(
+            {
+                "column": np.array(positions)[places // (len(cells) // len(positions))],
+                "flag": None if style.has_unit_word else affixes.flags(odd),
+                "minus": affixes.without_flags(odd).str.contains(TRAILING_MINUS),
+            }
+        )
+        for column, flag, minus in found.unique().iter_rows():
+            if flag:
+                self._notice("flags", column, [flag])
+            if minus:
+                self._notice("trailing_minus", column)
+
     def _text(self, cells: pl.Series, column: int, lines: Indices) -> pl.Series:
         cells = cells.str.strip_chars(PADDING)
         if column not in self.doubtful:
             return cells
+        if column not in self.counts:  # the first block
+            parts = affixes.split(cells.head(_TYPICAL_ROWS))
+            if (unit := affixes.only_unit(parts)) and affixes.vary(parts["number"]) and column:
+                self._notice("numbers_with_unit", column, [unit])
         if column in self.strays and str(cells.min()) > ":":  # every cell starts with a letter
             self.counts[column][2] += cells.count()
             return cells

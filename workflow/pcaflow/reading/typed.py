@@ -50,7 +50,7 @@ class Frames(Table):
             len(written),
             every_spelling(settings.na_values),
         )
-        found = iter(find_formats(grid, False, settings.decimal, settings.thousands))
+        found = iter(find_formats(grid, False, settings))
         return [
             next(found)
             if dtype == pl.String

@@ -1,0 +1,6 @@
+notice_flags: "Values were read without their flags in {names}."
+notice_trailing_minus: "A minus sign after a number was read as negative in {names}."
+notice_units_in_cells: "Values were read without their unit in {names}."
+notice_numbers_with_unit: "Taken as text, since each number has a unit beside it: {names}. To analyse such a column, name it in `columns` with the other variables."
+notice_merged_cells: "Merged cells gave their value to every cell that they span: {names}."
+notice_percent_cells: "Percentages were read as they are shown, 12% as 12, in {names}."
