@@ -24,8 +24,12 @@ def check_columns(file: str, count: int) -> None:
         )
 
 
+def most_unpacked(packed: int) -> int:
+    return max(MOST_UNPACKED_BYTES, MOST_UNPACKED_RATIO * packed)
+
+
 def check_unpacked(file: str, packed: int, unpacked: int) -> None:
-    if unpacked > max(MOST_UNPACKED_BYTES, MOST_UNPACKED_RATIO * packed):
+    if unpacked > most_unpacked(packed):
         raise InputError(
             f"{file} unpacks to over {size_text(unpacked)}, past the limit of "
             f"{MOST_UNPACKED_RATIO} times its size. If it is a real table, save it as plain CSV."
@@ -39,6 +43,10 @@ def check_memory(task: str, needed: float, remedy: str) -> None:
     group_limit = Path("/sys/fs/cgroup/memory.max")  # a container's share, which psutil ignores
     if group_limit.exists() and (share := group_limit.read_text().strip()).isdigit():
         free = min(free, int(share))
+    if hasattr(psutil, "RLIMIT_AS"):  # the cap that `ulimit -v` sets
+        own = psutil.Process()
+        if (cap := own.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+            free = min(free, cap - own.memory_info().rss)
     if needed > free:
         raise InputError(
             f"{task} needs about {size_text(needed)} of memory, and {size_text(free)} is free. "

@@ -15,6 +15,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 _NARROW = 200
 _POLARS = "POLARS_MAX_THREADS"
 _BLAS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Without these variables, polars cannot open a Parquet file that has such a column.
+PARQUET_SWITCHES = {
+    "POLARS_IGNORE_TIMEZONE_PARSE_ERROR": "times with an offset such as +05:30",
+    "POLARS_IMPORT_INTERVAL_AS_STRUCT": "an INTERVAL column",
+}
 _is_ours = False
 _job = threading.local()
 
@@ -66,3 +71,5 @@ def tune_memory() -> None:
     bytes(30 * 2**20)
     # Read when polars is imported: hand freed blocks back soon, or the steps' peaks add up.
     os.environ["_RJEM_MALLOC_CONF"] = "dirty_decay_ms:100,muzzy_decay_ms:0"
+    # Every process of ours passes here before it opens a table.
+    os.environ.update(dict.fromkeys(PARQUET_SWITCHES, "1"))

@@ -4,10 +4,14 @@ import glob
 import hashlib
 import os
 import re
+from itertools import islice
 from pathlib import Path
 
 from pcaflow import files
 from pcaflow.errors import InputError, quoted, suggestion
+
+_TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xls", ".ods"}
+_FILES_LOOKED_AT = 1000
 
 
 def _in_natural_order(name: str) -> list[str | int]:
@@ -16,11 +20,24 @@ def _in_natural_order(name: str) -> list[str | int]:
     ]
 
 
+def _parts_in(folder: str) -> list[str]:
+    """The files of one Parquet table that Spark, Arrow or DuckDB saved as a folder."""
+    top = Path(folder)
+    if top.suffix != ".parquet" and not any(top.glob("*=*/")) and not any(top.glob("part-*")):
+        return []
+    # Files and folders that start with _ or . are the writer's own.
+    parts = top.rglob("*.parquet")
+    return [str(p) for p in parts if not any(n[0] in "._" for n in p.relative_to(top).parts)]
+
+
 def expand(patterns: tuple[str, ...], output: Path) -> list[str]:
     """The tables in order. A name that exists is never read as a pattern."""
     found: list[str] = []
     for pattern in patterns:
-        matches = [] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)
+        if os.path.isdir(pattern):
+            matches = _parts_in(pattern)
+        else:
+            matches = [] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)
         tables = (
             Path(name).as_posix()
             for name in matches
@@ -43,12 +60,28 @@ def is_a_result(file: str, output: Path) -> bool:
     return result is not None and (output / result.path).resolve() == whole
 
 
+def _advice_on_folder(setting: str, folder: Path) -> str:
+    found = (file for file in islice(folder.rglob("*"), _FILES_LOOKED_AT) if file.is_file())
+    tables = sorted(file for file in found if _TABLE_SUFFIXES & {*file.suffixes})
+    if not tables:
+        return "Name a table."
+    first = min(tables, key=lambda file: len(file.parts))
+    if setting != "input":
+        return f"Name one table, such as {quoted(first)}."
+    below = first.relative_to(folder).parts[:-1]
+    pattern = folder.joinpath(*["*"] * len(below), f"*{first.suffix}")
+    advice = f"Name a table in it, or use a pattern such as {quoted(pattern)}."
+    if any("=" in name for name in below):
+        advice += " Only Parquet files take columns from their folders' names."
+    return advice
+
+
 def check_exists(setting: str, file: str) -> None:
     path = Path(file)
     if path.is_dir():
         raise InputError(
-            f"The setting `{setting}` is the folder {quoted(file)}. Name a table in it, or use a "
-            f"pattern such as {quoted(path / '*.csv')}."
+            f"The setting `{setting}` is the folder {quoted(file)}. "
+            + _advice_on_folder(setting, path)
         )
     if not path.exists():
         beside = [str(other) for other in path.parent.glob("*") if other.is_file()]

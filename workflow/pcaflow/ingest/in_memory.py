@@ -85,12 +85,13 @@ def _series(name: str, cells: Any) -> pl.Series:
     """A pandas column or a list, without needing pyarrow."""
     if isinstance(getattr(cells, "dtype", None), np.dtype) and cells.dtype.kind in "fiu":
         return pl.Series(name, np.asarray(cells))
+    kind = pl.Categorical if str(getattr(cells, "dtype", "")) == "category" else pl.String
     if hasattr(cells, "isna"):
         cells = [
             None if gap else cell
             for cell, gap in zip(cells.tolist(), cells.isna().tolist(), strict=True)
         ]
-    return pl.Series(name, [None if cell is None else str(cell) for cell in cells], dtype=pl.String)
+    return pl.Series(name, [None if cell is None else str(cell) for cell in cells], dtype=kind)
 
 
 def _row_names(rows: Any, settings: Settings) -> list[pl.Series]:

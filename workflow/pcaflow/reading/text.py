@@ -41,7 +41,29 @@ def count(data: bytes, character: str) -> int:
 
 
 def file_pieces(path: Path, size: int) -> Iterator[bytes]:
-    total, unpacked = path.stat().st_size, 0
+    total = path.stat().st_size
+    for piece, reached in _unpacked(path, size):
+        progress.reach(reached, total)
+        yield piece
+
+
+def refuse_bomb(path: Path) -> None:
+    """Unpack the start of a gzip file without parsing it, which would take twenty times longer."""
+    with path.open("rb") as file:
+        file.seek(-min(4, path.stat().st_size), io.SEEK_END)
+        claimed = int.from_bytes(file.read(), "little")  # gzip ends with its unpacked size
+    claims_too_much = claimed > capacity.most_unpacked(path.stat().st_size)
+    for _, reached in _unpacked(path, 2**20):
+        if (
+            reached * capacity.MOST_UNPACKED_RATIO > capacity.MOST_UNPACKED_BYTES
+            and not claims_too_much
+        ):
+            return
+
+
+def _unpacked(path: Path, size: int) -> Iterator[tuple[bytes, int]]:
+    """Pieces of a file, each with the number of bytes read from the disk so far."""
+    unpacked = 0
     with path.open("rb") as raw:
         packed = raw.peek(2).startswith(b"\x1f\x8b")
         stream = gzip.GzipFile(fileobj=raw) if packed else raw
@@ -49,9 +71,8 @@ def file_pieces(path: Path, size: int) -> Iterator[bytes]:
             # Ending at a line's end spares the chunks a copy.
             while piece := stream.read(size) + stream.readline(size // 16):
                 unpacked += len(piece)
-                capacity.check_unpacked(str(path), total, unpacked)
-                progress.reach(raw.tell(), total)
-                yield piece
+                capacity.check_unpacked(str(path), raw.tell(), unpacked)
+                yield piece, raw.tell()
         except (EOFError, gzip.BadGzipFile, zlib.error):
             raise InputError(f"{path} is a damaged gzip file. Copy or pack it again.") from None
 
@@ -113,10 +134,37 @@ def _last_record_end(data: bytes) -> int:
     return end
 
 
+def _with_line_ends(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Join the pieces of a long line in one go."""
+    held, size = [], 0
+    for piece in pieces:
+        held.append(piece)
+        size += len(piece)
+        if b"\n" in piece or b"\r" in piece or size > capacity.LONGEST_LINE:
+            yield b"".join(held)
+            held, size = [], 0
+    if held:
+        yield b"".join(held)
+
+
+def _refuse_long_line(data: bytes, file: str, first_line: int) -> None:
+    start = 0
+    while len(data) - start > capacity.LONGEST_LINE:
+        ends = (data.rfind(end, start, start + capacity.LONGEST_LINE + 1) for end in b"\n\r")
+        if (last := max(ends)) < 0:
+            line = first_line + data.count(b"\n", 0, start)
+            raise InputError(
+                f"{file}, line {line}: the line is longer than the limit of "
+                f"{capacity.LONGEST_LINE >> 20} MiB. Check that the file is a table."
+            )
+        start = last + 1
+
+
 def chunks(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
     """Cut at ends of records. The last chunk is long enough to hold all that follows a table."""
-    pieces = iter(pieces)
+    pieces = _with_line_ends(pieces)
     data, line = next(pieces, b"").removeprefix(codecs.BOM_UTF8), 1
+    _refuse_long_line(data, file, line)
     held = next(pieces, None)
     while held is not None:
         following = next(pieces, None)
@@ -126,12 +174,8 @@ def chunks(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
             lines = count(whole, "\n")
             yield Chunk(whole, line, lines, False)
             data, line = data[cut:], line + lines
-        if len(data) > capacity.LONGEST_LINE and b"\n" not in data[: capacity.LONGEST_LINE]:
-            raise InputError(
-                f"{file}, line {line}: the line is longer than the limit of "
-                f"{capacity.LONGEST_LINE >> 20} MiB. Check that the file is a table."
-            )
         data, held = data + held, following
+        _refuse_long_line(data, file, line)
     data = _without_lone_returns(data if data.endswith(b"\n") else data + b"\n")
     yield Chunk(data, line, count(data, "\n"), True)
 

@@ -1,24 +1,18 @@
 """Tables that come with types: Parquet files, data frames and arrays."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import zip_longest
 
 import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Matrix
-from pcaflow.ledger import InputFile
+from pcaflow.ledger import InputFile, Notice
+from pcaflow.reading.as_text import as_text
 from pcaflow.reading.cells import Format, Grid, find_formats
 from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.table import Block, Reading, Table
 from pcaflow.settings import Settings
-
-
-def _as_text(column: pl.Series) -> pl.Series:
-    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
-        cells = [None if cell is None else str(cell) for cell in column.to_list()]
-        return pl.Series(column.name, cells, dtype=pl.String)
-    return column.cast(pl.String)
 
 
 class Frames(Table):
@@ -31,15 +25,25 @@ class Frames(Table):
         frames: Callable[[], Iterable[pl.DataFrame]],
         rows: int,
         settings: Settings,
+        labels: Collection[str] = (),
+        notices: list[Notice] | None = None,
     ) -> None:
+        """`labels` names the columns that the source says are no measurements."""
         super().__init__()
         self.file, self.names = file, head.columns
         self._head, self._frames, self._rows, self._settings = head, frames, rows, settings
-        self._types = head.dtypes
+        self._types, self._notices = head.dtypes, notices
+        self._labels = {
+            j
+            for j, (name, dtype) in enumerate(head.schema.items())
+            if name in labels or not (dtype.is_numeric() or dtype in (pl.String, pl.Null))
+        }
 
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         # Numbers saved as text are still numbers, so text columns are judged as a CSV's are.
-        written = [j for j, dtype in enumerate(self._types) if dtype == pl.String]
+        written = [
+            j for j, dtype in enumerate(self._types) if dtype == pl.String and j not in self._labels
+        ]
         columns = [
             self._head.to_series(j).alias("").fill_null("").to_list() + more.get(j, [])
             for j in written
@@ -50,30 +54,31 @@ class Frames(Table):
             len(written),
             every_spelling(settings.na_values),
         )
-        found = iter(find_formats(grid, False, settings))
+        found = dict(zip(written, find_formats(grid, False, settings), strict=True))
         return [
-            next(found)
-            if dtype == pl.String
-            else Format(dtype.is_numeric(), whole=dtype.is_integer())
-            for dtype in self._types
+            found.get(j)
+            or Format(dtype.is_numeric() and j not in self._labels, whole=dtype.is_integer())
+            for j, dtype in enumerate(self._types)
         ]
 
     def blocks(self, reading: Reading) -> Iterator[Block]:
         start = 1
+        # Whatever their cells look like, these will not prove to be numeric.
+        reading.doubtful = set(reading.doubtful) - self._labels
         for frame in self._frames():
             frame = frame.clone()
             frame.columns = [str(j) for j in range(frame.width)]
             for j in (*reading.texts, *reading.numbers):
                 dtype, wanted = self._types[j], j in reading.numbers
                 if not (wanted and dtype.is_numeric()):
-                    frame.replace_column(j, _as_text(frame.to_series(j)))
+                    frame.replace_column(j, as_text(frame.to_series(j)))
                 elif dtype != pl.Float64:
                     frame.replace_column(j, frame.to_series(j).cast(pl.Float64))
             yield reading.from_frame(frame, np.arange(start, start + frame.height))
             start += frame.height
 
     def described(self) -> InputFile:
-        return InputFile(file=self.file, place=self.place, kind="parquet")
+        return InputFile(file=self.file, place=self.place, kind="parquet", notices=self._notices)
 
     def estimated_rows(self) -> int:
         return self._rows

@@ -1,71 +1,109 @@
-"""A spreadsheet's sheet as CSV text, so that one reader finds the table in both."""
+"""Choose a workbook's sheet, check its size, and load its cells as text."""
 
+import io
 import zipfile
+import zlib
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+from xml.etree.ElementTree import ParseError
 
 import fastexcel
 import polars as pl
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    PasswordError,
+    SheetMetadata,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from pcaflow import capacity, process
-from pcaflow.errors import InputError, nearest, quoted
+from pcaflow.errors import InputError, listed, nearest, quoted
+from pcaflow.reading import sheet_map
+from pcaflow.reading.sheet_map import SheetMap, Span, cell_name
 
-# Memory for each byte of a workbook's XML, while it is parsed.
-_MEMORY_PER_BYTE = 6
+# Memory for each byte of a workbook's XML, and for each cell, empty or not, while it is parsed.
+_MEMORY_PER_BYTE, _MEMORY_PER_CELL = 6, 150
+# Beyond so many empty rows or columns, a cell is a stray one. It matters in a sheet this large.
+_FAR_ROWS, _FAR_COLUMNS, _MANY_CELLS = 1000, 250, 100_000
+_DAMAGE = (
+    *(fastexcel.FastExcelError, CalamineError, zipfile.BadZipFile, zlib.error, ParseError),
+    *(EOFError, LookupError, OSError, OverflowError, RuntimeError, ValueError),
+)
 
 
-def _cells(path: Path, sheet: str, dtype: Literal["string", "float"]) -> pl.DataFrame:
-    options: dict[str, Any] = {"header_row": None, "skip_rows": 0, "dtypes": dtype}
-    loaded = fastexcel.read_excel(path.read_bytes()).load_sheet(sheet, **options)
-    return pl.DataFrame(loaded.to_polars())
+class Sheet(NamedTuple):
+    name: str
+    others: list[str]
+    cells: dict[int, pl.Series]  # by column, each from the sheet's first row
+    map: SheetMap
 
 
-def _chosen(path: Path, sheets: list[str], wanted: str | None) -> str:
-    by_number = {str(number): name for number, name in enumerate(sheets, 1)}
-    if (name := wanted if wanted in sheets else by_number.get(wanted or "1")) is None:
+def _check_archive(path: Path, archive: zipfile.ZipFile) -> None:
+    unpacked = sum(member.file_size for member in archive.infolist())
+    capacity.check_unpacked(str(path), path.stat().st_size, unpacked)
+    capacity.check_memory(f"Reading {path}", _MEMORY_PER_BYTE * unpacked, "Save it as CSV.")
+    # The sizes above are only claims. The sheet that is read proves its own when it is mapped.
+    for name in archive.namelist():
+        if "worksheets/" not in name:
+            with archive.open(name) as member:
+                while member.read(2**22):
+                    pass
+
+
+def _stray(used: dict[int, int], far: int) -> int | None:
+    """A row or column on the emptier side of a wide gap between those in use."""
+    places = sorted(used)
+    for before, (low, high) in enumerate(pairwise(places), 1):
+        if high - low > far:
+            return high if 2 * before >= len(places) else low
+    return None
+
+
+def _check_size(path: Path, sheet: str, found: SheetMap) -> None:
+    if not found.rows:
+        return
+    height, width = max(found.rows) + 1, max(found.columns) - min(found.columns) + 1
+    size = f"{height:,} rows by {width:,} columns"
+    stray = None
+    if (row := _stray(found.rows, _FAR_ROWS)) is not None and height * width > _MANY_CELLS:
+        stray = cell_name(row, found.rows[row])
+    elif (column := _stray(found.columns, _FAR_COLUMNS)) is not None:
+        stray = cell_name(found.columns[column], column)
+    if stray:
+        raise InputError(
+            f"{path}, sheet {quoted(sheet)}: the cell {stray} lies far from the table, and makes "
+            f"the sheet {size}. Delete it, or copy the table to a new workbook."
+        )
+    capacity.check_memory(
+        f"Reading {path}, of {size},", _MEMORY_PER_CELL * height * width, "Save it as CSV."
+    )
+
+
+def _candidates(path: Path, sheets: list[SheetMetadata], wanted: str | None) -> list[str]:
+    """The sheet that was asked for, or else those that someone who opens the workbook sees."""
+    tables = [sheet for sheet in sheets if sheet.typ == SheetTypeEnum.WorkSheet]
+    names, of_tables = [sheet.name for sheet in sheets], [sheet.name for sheet in tables]
+    if wanted is None:
+        if shown := [sheet.name for sheet in tables if sheet.visible == SheetVisibleEnum.Visible]:
+            return shown
+        remedy = f"Choose a hidden one with `sheet`: {listed(of_tables)}." if tables else ""
+        raise InputError(f"{path} shows no sheet of cells. {remedy or 'Check the file.'}")
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    if (name := wanted if wanted in names else by_number.get(wanted)) is None:
         raise InputError(
             f"The setting `sheet` is {quoted(wanted)}, but {path} has no such sheet. "
-            + nearest(wanted, sheets)
+            + nearest(wanted, of_tables)
         )
-    return name
-
-
-def sheet_as_csv(
-    path: Path, wanted: str | None, decimal: str | None
-) -> tuple[bytes, str, list[str]]:
-    """The content, the sheet's name and the names of the other sheets."""
-    try:
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                unpacked = sum(member.file_size for member in archive.infolist())
-            capacity.check_unpacked(str(path), path.stat().st_size, unpacked)
-            capacity.check_memory(f"Reading {path}", _MEMORY_PER_BYTE * unpacked, "Save it as CSV.")
-        sheets = fastexcel.read_excel(path.read_bytes()).sheet_names
-        sheet = _chosen(path, sheets, wanted)
-        # fastexcel's text keeps 007 but rounds numbers to nine decimals, so both are read.
-        with ThreadPoolExecutor(min(2, process.cores())) as pool:
-            reading_numbers = pool.submit(_cells, path, sheet, "float")
-            texts, numbers = (
-                pool.submit(_cells, path, sheet, "string").result(),
-                reading_numbers.result(),
-            )
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, NotImplementedError, UnicodeError):
+    if name not in of_tables:
         raise InputError(
-            f"{path} is not a workbook that can be read. If it is a zip archive, unpack it; "
-            "otherwise save it again as .xlsx or CSV."
-        ) from None
-    columns = [
-        _exact(*pair) for pair in zip(texts.get_columns(), numbers.get_columns(), strict=True)
-    ]
-    if decimal == "," or any(
-        column.str.contains(r"^\s*-?[0-9.]+,[0-9]+\s*$").any() for column in columns
-    ):
-        columns = [_beyond_doubt(column, decimal) for column in columns]
-    # Leading lines of bare separators keep each line's number equal to its row in the sheet.
-    content = pl.DataFrame(columns).write_csv(include_header=False) if columns else ""
-    others = [name for name in sheets if name != sheet]
-    return content.encode(), sheet, others
+            f"The setting `sheet` is {quoted(wanted)}, but that sheet of {path} is a chart, with "
+            f"no cells. Choose from {listed(of_tables)}."
+        )
+    return [name]
 
 
 def _exact(texts: pl.Series, numbers: pl.Series) -> pl.Series:
@@ -79,7 +117,53 @@ def _exact(texts: pl.Series, numbers: pl.Series) -> pl.Series:
     return texts.str.replace_all(r"[\r\n]+", " ").str.replace(dates, "${1}${2}")
 
 
-def _beyond_doubt(cells: pl.Series, decimal: str | None) -> pl.Series:
-    """Beside text with decimal commas, a cell's number 2.125 must not pass for 2125."""
-    cells = cells.str.replace(r"^-?[0-9]+\.[0-9]{3}$", "${0}0")
-    return cells.str.replace(r"^(-?[0-9]+)\.([0-9e+-]+)$", "${1},${2}") if decimal == "," else cells
+def _cells(content: bytes, sheet: str) -> dict[int, pl.Series]:
+    def read_as(dtype: Literal["string", "float"]) -> dict[int, pl.Series]:
+        options: dict[str, Any] = {"header_row": None, "skip_rows": 0, "dtypes": dtype}
+        loaded = fastexcel.read_excel(content).load_sheet(sheet, **options)
+        places = (column.absolute_index for column in loaded.selected_columns)
+        return dict(zip(places, pl.DataFrame(loaded.to_polars()).get_columns(), strict=True))
+
+    # fastexcel's text keeps 007 but rounds numbers to nine decimals, so both are read.
+    with ThreadPoolExecutor(min(2, process.cores())) as pool:
+        reading_numbers = pool.submit(read_as, "float")
+        texts, numbers = pool.submit(read_as, "string").result(), reading_numbers.result()
+    return {j: _exact(texts[j], numbers[j]) for j in texts}
+
+
+def _load(path: Path, wanted: str | None) -> Sheet:
+    content, maps = path.read_bytes(), dict[str, SheetMap]()
+    archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
+    if archive is not None:
+        _check_archive(path, archive)
+        maps = sheet_map.of_ods(archive) if "content.xml" in archive.namelist() else {}
+    for name, found in maps.items():
+        _check_size(path, name, found)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    for name in _candidates(path, book.sheets_metadata, wanted):
+        if archive is not None and "xl/workbook.xml" in archive.namelist():
+            maps[name] = sheet_map.of_xlsx(archive, name)
+            _check_size(path, name, maps[name])
+        elif name not in maps:  # the binary formats
+            ranges = book.get_sheet_by_name(name, load_merged_cells=True).merged_cell_ranges
+            maps[name] = SheetMap(merged=[Span(*first, *last) for first, last in ranges])
+        if cells := _cells(content, name):
+            break
+    return Sheet(name, [other for other in book.sheet_names if other != name], cells, maps[name])
+
+
+def load_sheet(path: Path, wanted: str | None) -> Sheet:
+    try:
+        return _load(path, wanted)
+    except InputError:
+        raise
+    except PasswordError:
+        raise InputError(f"{path} is locked with a password. Save a copy without one.") from None
+    except BaseException as fault:
+        # Each library written in Rust has its own class of panic, which it does not export.
+        if not isinstance(fault, _DAMAGE) and type(fault).__name__ != "PanicException":
+            raise
+        raise InputError(
+            f"{path} is not a workbook that can be read. If it is a zip archive, unpack it; "
+            "otherwise save it again as .xlsx or CSV."
+        ) from None

@@ -28,6 +28,7 @@ JUDGEMENTS = (
     "long_table",
     "mixed_marks",
     "merged_cells",
+    "percent_cells",
 )
 _SAVGOL = {"width": 15, "order": 2, "derivative": 0}
 

@@ -4,3 +4,4 @@ notice_units_in_cells: "Les valeurs ont été lues sans leur unité dans {names}
 notice_numbers_with_unit: "Lu comme du texte, car chaque nombre est accompagné d’une unité : {names}. Pour analyser une telle colonne, nommez-la dans `columns` avec les autres variables."
 notice_merged_cells: "Les cellules fusionnées ont donné leur valeur à chaque cellule qu’elles couvrent : {names}."
 notice_percent_cells: "Les pourcentages ont été lus tels qu’affichés, 12 % comme 12, dans {names}."
+notice_unreadable_columns: "Écarté, car une colonne de type INTERVAL ne peut pas être lue : {names}. Pour l’utiliser, enregistrez-la comme nombre ou comme texte."
