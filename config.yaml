@@ -8,6 +8,7 @@ input: data/iris15.csv         # a table, or a list or glob of tables with the s
 # encoding: utf-8              # the text encoding, such as cp1252 or utf-16
 # header: found                # whether the table starts with column names
 # skip_rows: found             # lines above the table
+# skip_lines: none             # lines inside the table that are not data, such as [12] or [north.csv:12]
 # sheet: first                 # a workbook's sheet, by name or number
 # na_values: usual             # cells that mean missing, such as [n.d., -999] or {age: [99]}
 # variables_in: columns        # rows for gene-by-sample tables

@@ -171,7 +171,7 @@ REFUSED = [
     (CLEAN + "Lake St. Clair north,ND,ND,x\n", {}, ["line 7, column 'a': 'ND'"]),
     (f"{HEAD}\nfirst,none yet,lost,x\n{BODY}", {}, ["line 2, column 'a': 'none yet'"]),
     ("6,3,1\n5.1,3.5,1.4\n4.9,3.2,1.3\n4.7,3.1,1.5\n", {}, ["line 1", "header: false"]),
-    (CLEAN + CLEAN, {}, ["line 7", "repeats the header"]),
+    (CLEAN + CLEAN, {"as_is": "heading_rows"}, ["line 7", "repeats the header"]),
     ("a;b\n1.234;2\n2.345;1\n3.456;4\n", {}, ["line 2, column 'a': '1.234'", "decimal: point"]),
     (CLEAN.replace("w,", "é,").encode("cp1252"), {}, ["line 4", "0xE9", "encoding: cp1252"]),
     (CLEAN.encode("utf-16"), {}, ["line 1", "encoding: utf-16"]),

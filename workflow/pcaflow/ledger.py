@@ -61,7 +61,9 @@ class SkippedLine(NamedTuple):
     """A line that is not a row of the table."""
 
     line: int
-    reason: str  # skip_rows, title, units, comment, blank, total or footnote
+    # skip_rows, skip_lines, title, units, comment, blank, heading, total or footnote. With
+    # heading_column or total_column, `line` is a column of a file that was turned.
+    reason: str
     text: str = ""
 
 

@@ -27,7 +27,7 @@ from pcaflow.words import Words
 
 _SETTINGS = {
     *ROLES,
-    *("na_values", "decimal", "thousands", "as_is"),
+    *("na_values", "decimal", "thousands", "as_is", "skip_lines"),
     *("missing", "impute_components", "transform", "top_variables"),
     *("scale", "ddof", "scores_from", "components", "seed", "confidence", "language"),
 }
@@ -56,12 +56,12 @@ def _cleaned(rows: Any, settings: Settings) -> _Cleaned:
     left_out: list[str] = list(account.each_left_out(results, words, _NAMED))
     if labels := [name for name in results.ledger.named(Role.ID, Role.LABEL) if name]:
         left_out.append(words("as_labels", names=words.names(labels, _NAMED)))
-    kept = results.table(files.ROWS)["role"] != "dropped"
+    kept = results.table(files.ROWS).filter(pl.col("role") != "dropped")
     return _Cleaned(
         matrices.read(results[files.DATA]).values,
         results.table(files.WEIGHTS)["weight"].to_numpy() if settings.weighted else None,
         results.ledger.named(Role.ACTIVE),
-        np.flatnonzero(kept),
+        kept["line"].to_numpy() - 1,
         [name for name in table.names if name],
         left_out,
     )

@@ -11,8 +11,11 @@ from pcaflow.audit.checks import EPS, Audit, Broken, Check, summing
 from pcaflow.audit.preparation import Preparer
 from pcaflow.audit.source import input_cells
 from pcaflow.audit.stored import RowReader, Stored, components
+from pcaflow.ledger import SkippedLine
 from pcaflow.provenance import find_input
 from pcaflow.reading.opening import open_further_rows
+from pcaflow.reading.table import Reading
+from pcaflow.store import tables
 
 _LIMITS = ["t2_limit", "q_limit", "t2_outlier_limit", "q_outlier_limit"]
 # Quantile functions are inverted numerically, to about this.
@@ -207,8 +210,15 @@ def check_new_rows(stored: Stored, audit: Audit) -> None:
         raise Broken("new_rows", f"{path} has changed since the run: its SHA-256 differs")
     preparer = Preparer(stored) if settings.transform else None
     source = open_further_rows(path, settings, stored.ledger)
+    left_out = tables.fact(stored.parts("new_rows"), "left_out")
+    if left_out is None and settings.variables_in == "columns":
+        given = sum(len(block.lines) for block in source.blocks(Reading({}, [])))
+        if given > tables.height(stored.parts("new_rows")):
+            audit.skip("new_rows", "not rechecked: format 1 does not say which totals it left out")
+            return
+    skipped = [SkippedLine(*line) for line in left_out or ()]
     check = audit.check("new_rows", "scores, T² and Q through the fitted steps")
-    entry = replace(stored.ledger.inputs[0], formats_settled_by=None)
+    entry = replace(stored.ledger.inputs[0], formats_settled_by=None, skipped_lines=skipped)
     for _, x, _ in input_cells(
         stored, source, stored.names("data") if preparer else stored.variables, [], entry
     ):

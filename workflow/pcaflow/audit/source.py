@@ -24,6 +24,8 @@ def input_cells(
     stored: Stored, table: Table, numbers: list[str], texts: list[str], entry: InputFile
 ) -> Iterator[Cells]:
     """The lines, the named numbers and the named texts of an input, block by block."""
+    columns_left_out = {s.line - 1 for s in entry.skipped_lines if s.reason.endswith("_column")}
+    table.leave_out([s for s in entry.skipped_lines if not s.reason.endswith("_column")])
     at = {name: j for j, name in enumerate(table.names)}
     na_values = NaValues(stored.settings.na_values, table.names)
     styles = table.formats(
@@ -35,7 +37,10 @@ def input_cells(
         samples = {
             j: s
             for j, s in enumerate(styles)
-            if s.numeric and table.names[j] not in annotation and (j != key or names_in is None)
+            if s.numeric
+            and table.names[j] not in annotation
+            and (j != key or names_in is None)
+            and j not in columns_left_out
         }
         reading = Reading(
             samples, [] if key in samples else [key], na_values, rows_are_variables=True

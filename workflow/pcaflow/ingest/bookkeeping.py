@@ -12,7 +12,7 @@ from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.sample_sheet import SampleSheet
 from pcaflow.ingest.select import LISTED, Account, merged_groups
 from pcaflow.ingest.survey import Survey
-from pcaflow.ledger import Label, Ledger, Notice, RowCounts, SampleSheetEntry
+from pcaflow.ledger import Label, Ledger, RowCounts, SampleSheetEntry
 
 
 def _refuse_repeated(ids: list[str], file: str, needed_by: str) -> None:
@@ -67,8 +67,6 @@ def make_ledger(
         groups = reduce(merged_groups, (account.groups[name] for account in accounts))
         labels.append(Label(name, groups and dict(sorted(groups.items()))))
         found += notices.about_label(name, sorted(groups or ()))
-    if totals := {name for account in accounts for name in account.named_as_totals}:
-        found.append(Notice("total_row", names=sorted(totals)))
     return Ledger(
         inputs=[shard.source for shard in shards],
         id=survey.id,

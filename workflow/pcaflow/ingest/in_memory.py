@@ -9,6 +9,7 @@ import polars as pl
 from pcaflow.arrays import Matrix
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
+from pcaflow.judgements.lookout import may_hold_other_rows
 from pcaflow.maths.rounding import is_constant
 from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.names import is_id_like
@@ -94,9 +95,15 @@ def _series(name: str, cells: Any) -> pl.Series:
     return pl.Series(name, [None if cell is None else str(cell) for cell in cells], dtype=kind)
 
 
+def _index(rows: Any) -> Any:
+    """A pandas index that says more than each row's position, or None."""
+    has_one = hasattr(rows, "iloc") and type(rows.index).__name__ != "RangeIndex"
+    return rows.index if has_one else None
+
+
 def _row_names(rows: Any, settings: Settings) -> list[pl.Series]:
-    """A pandas index that says more than each row's position, as a column without a name."""
-    if not hasattr(rows, "iloc") or type(rows.index).__name__ == "RangeIndex" or settings.id:
+    """Such an index as a column without a name."""
+    if _index(rows) is None or settings.id:
         return []
     return [pl.Series("", [str(name) for name in rows.index])]
 
@@ -120,7 +127,7 @@ def as_table(rows: Any, settings: Settings) -> Table:
 
 def clean_numbers(rows: Any, settings: Settings) -> tuple[Matrix, list[str]] | None:
     """The values and names of a table that needs no cleaning. Most arrays need none."""
-    if any(getattr(settings, key) for key in (*ROLES, "na_values")):
+    if any(getattr(settings, key) for key in (*ROLES, "na_values", "skip_lines")):
         return None
     if (plain := _plain_numbers(rows)) is None:
         return None
@@ -134,19 +141,17 @@ def clean_numbers(rows: Any, settings: Settings) -> tuple[Matrix, list[str]] | N
         alike = x[:, is_constant(x[:8].min(axis=0), x[:8].max(axis=0))]
         has_constant = is_constant(alike.min(axis=0), alike.max(axis=0)).any()
         all_finite = np.isfinite(np.ones(len(x)) @ x).all()
-    return plain if all_finite and not has_constant else None
+    is_clean = all_finite and not has_constant
+    return plain if is_clean and not may_hold_other_rows(x, names, _index(rows)) else None
 
 
 def new_rows(rows: Any, names: list[str], all_columns: list[str], settings: Settings) -> Matrix:
     """The columns `names`: by name from a frame, by position from anything else."""
     if _is_frame(rows) and (_names(rows) != names or _plain_numbers(rows) is None):
         by_column = changed(settings, variables_in="columns", id=None)
-        return np.concatenate(
-            [
-                block.values
-                for block, _ in matched_rows(as_table(rows, by_column), names, None, by_column)
-            ]
-        )
+        table = as_table(rows, by_column)
+        table.leave_out([])  # each row that is given gets its scores
+        return np.concatenate([b.values for b, _ in matched_rows(table, names, None, by_column)])
     if _plain_numbers(rows) is None and len(rows[0]) == len(all_columns):
         return new_rows(
             dict(zip(all_columns, zip(*rows, strict=True), strict=True)),

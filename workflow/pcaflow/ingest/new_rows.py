@@ -8,6 +8,7 @@ from pcaflow.arrays import Indices
 from pcaflow.errors import InputError, quoted, suggestion
 from pcaflow.ingest.parse import likely_id, row_names, upright
 from pcaflow.ingest.roles import plan_columns
+from pcaflow.judgements.other_rows import data_blocks
 from pcaflow.ledger import Role
 from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.names import Matcher
@@ -19,15 +20,19 @@ from pcaflow.store.memory import Rows
 def matched_rows(
     table: Table, names: list[str], id_name: str | None, settings: Settings
 ) -> Iterator[tuple[Rows, Indices]]:
-    """Blocks with the columns in the order of `names`, and their lines."""
+    """Blocks with the columns in the order of `names`, and their lines. For `rereading`."""
     in_header = Matcher(table.names, table.file)
     of_new_rows = Settings(
         variables_in=settings.variables_in,
         na_values=settings.na_values,
+        as_is=settings.as_is,
+        skip_lines=tuple(entry for entry in settings.skip_lines if ":" in entry),  # with its file
         id=id_name if id_name is not None and in_header.exact(id_name) else None,
         exclude=tuple(name for name in settings.exclude if in_header.find(name)),
     )
     table, of_new_rows = upright(table, of_new_rows)
+    if table.place == "column":  # every sample of a turned table is scored
+        table.leave_out([])
     match = Matcher(table.names, table.file)
     for name in names:
         if not match.exact(name):
@@ -43,11 +48,7 @@ def matched_rows(
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
     reading = Reading(numbers, texts, NaValues(settings.na_values, table.names))
     id_at, before = None, 0
-    for block in table.blocks(reading):
-        if faulty := reading.strays.keys() & numbers.keys():
-            j = min(faulty)
-            line, cell = reading.strays[j][0]
-            raise stray_cell(table.file, table.place, line, table.names[j], cell, "remove the row")
+    for block in data_blocks(table, reading, of_new_rows):
         if not before:
             id_at = likely_id(block, texts, columns, of_new_rows)
         cells = None if id_at is None else block.texts[texts.index(id_at)]
@@ -56,3 +57,7 @@ def matched_rows(
             block.lines,
         )
         before += len(block.lines)
+    if faulty := reading.strays.keys() & numbers.keys():
+        j = min(faulty)
+        line, cell = reading.strays[j][0]
+        raise stray_cell(table.file, table.place, line, table.names[j], cell, "remove the row")

@@ -18,6 +18,7 @@ from pcaflow.ingest.roles import (
 )
 from pcaflow.ingest.spread import Spread
 from pcaflow.ingest.transposed import Transposed
+from pcaflow.judgements.other_rows import data_blocks, rereading
 from pcaflow.ledger import InputFile, Reason, Role
 from pcaflow.reading.cells import Format
 from pcaflow.reading.na_values import NaValues
@@ -121,7 +122,7 @@ def _one_pass(
     spread = Spread.of(np.empty((0, len(active))), None, fill)
     id_at = next((j for j in texts if columns[j].name in (id_name or ())), None)
 
-    for block in table.blocks(reading):
+    for block in data_blocks(table, reading, settings):
         if id_name is None and not rows:
             id_at = likely_id(block, texts, columns, settings)
         side = {str(j): cells for j, cells in zip(texts, block.texts, strict=True)}
@@ -161,6 +162,7 @@ def _one_pass(
     return parsed, reading
 
 
+@rereading
 def parse(
     table: Table,
     settings: Settings,

@@ -26,7 +26,6 @@ from pcaflow.store.tables import unused_name
 LISTED = 1000
 # A label with more groups than this names rows more than it groups them.
 MOST_GROUPS = 200
-_TOTALS = ["Total", "TOTAL", "total", "Grand Total", "Subtotal", "Sum", "Mean", "Average"]
 # Within these, the squares of weights and of their ratios can be summed.
 _LEAST_WEIGHT, _MOST_WEIGHT = 1e-60, 1e60
 
@@ -58,7 +57,6 @@ class Account:
     filled_rows: int = 0
     filled_cells: int = 0
     groups: dict[str, dict[str, int] | None] = field(default_factory=dict)
-    named_as_totals: list[str] = field(default_factory=list)
     supplementary: list[str] = field(default_factory=list)
     not_in_sheet: list[str] = field(default_factory=list)
     not_in_sheet_count: int = 0
@@ -126,7 +124,6 @@ class Selector:
                     numbers = numbers.T[:, kept].T
                 data = Rows(ids, numbers.T[self._active].T)
             self._before += len(rows)
-            self.account.named_as_totals += ids.filter(ids.is_in(_TOTALS)).unique().sort().to_list()
             yield Selection(data, self._label_table(ids, side), rows, self._weights(ids, side))
 
     def _text(self, side: pl.DataFrame, name: str) -> pl.Series:

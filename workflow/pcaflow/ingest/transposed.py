@@ -8,6 +8,7 @@ import polars as pl
 
 from pcaflow import capacity
 from pcaflow.ingest.roles import id_candidates, plan_columns
+from pcaflow.judgements.other_rows import data_blocks, rereading
 from pcaflow.ledger import InputFile, Role
 from pcaflow.reading.delimited import Delimited
 from pcaflow.reading.na_values import NaValues
@@ -45,6 +46,7 @@ class Transposed(Arrays):
     place = "column"
     _is_private = True
 
+    @rereading
     def __init__(self, table: Table, settings: Settings) -> None:
         in_header = Matcher(table.names, table.file)
         excluded = tuple(name for name in settings.exclude if in_header.find(name))
@@ -68,7 +70,7 @@ class Transposed(Arrays):
             NaValues(settings.na_values, table.names),
             rows_are_variables=True,
         )
-        blocks = list(table.blocks(reading))
+        blocks = list(data_blocks(table, reading, settings))
         for j in samples:
             if reading.strays.get(j):
                 line, cell = reading.strays[j][0]

@@ -1,8 +1,9 @@
 """A table in text. polars reads each chunk; where it could be wrong, the csv module does."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from pcaflow.errors import InputError
 from pcaflow.ledger import InputFile, SkippedLine
 from pcaflow.reading import text
 from pcaflow.reading.cells import Format, Grid, find_formats
-from pcaflow.reading.footer import Totals, refuse_false_total, split_footer
+from pcaflow.reading.footer import is_named_as_summary, split_footer
 from pcaflow.reading.layout import find_layout, wrong_length
 from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.quick import QuickReader
@@ -21,6 +22,8 @@ from pcaflow.settings import Settings
 _SAMPLE_BYTES = 2**18
 _SAMPLE_LINES = (10, 1000)
 _BLANK_LINES_LISTED = 1000
+# A title stands at most so many lines above what it opens.
+_TITLE_LINES = 4
 
 
 def _head(chunks: Iterable[Chunk], file: str, skip_rows: int) -> tuple[str, int | None]:
@@ -51,8 +54,20 @@ class Delimited(Table):
         self._lines = lines or size * head.count("\n") // len(head)
         self.layout = find_layout(head, file, settings, separator)
         self.names = self.layout.names
+        self.headings = self.layout.headings
         self._grid = self._sample_grid({})
         self._formats = self._find_formats(self._grid)
+
+    def leave_out(self, lines: Sequence[SkippedLine]) -> None:
+        super().leave_out(lines)
+        gone = {skipped.line for skipped in lines}
+        sample = [row for row in self.layout.sample if row.line not in gone]
+        if len(sample) < len(self.layout.sample):
+            self.layout = replace(self.layout, sample=sample)
+            self._grid = self._sample_grid({})
+            # A total of 12,345,678 still shows what the comma of 1,234 is.
+            pairs = zip(self._formats, self._find_formats(self._grid), strict=True)
+            self._formats = [old if new.doubt else new for old, new in pairs]
 
     def _sample_grid(self, more: Mapping[int, list[str]]) -> Grid:
         extra = zip_longest(*(more.get(j, ()) for j in range(len(self.names))), fillvalue="")
@@ -83,40 +98,36 @@ class Delimited(Table):
         )
 
     def blocks(self, reading: Reading) -> Iterator[Block]:
-        self.skipped, self.blank_lines = list(self.layout.above), 0
-        quick, totals = QuickReader(self.layout, reading, self._grid), Totals()
+        self.skipped, self.blank_lines = [*self.layout.above, *(self.left_out or ())], 0
+        quick = QuickReader(self.layout, reading, self._grid)
         # A call to polars costs time for each column, so wide tables take longer chunks.
         size = min(max(2**22, len(self.names) * 2**14), 2**25)
         for chunk in text.chunks(self._pieces(size), self.file):
             body = _from_line(chunk, self.layout.first_data_line)
-            last_rows: list[Record] = []
             if chunk.last:
                 numeric = [j for j, style in enumerate(self._formats) if style.numeric]
-                body, last_rows, notes = split_footer(body, self.layout, numeric, self.file)
+                body, notes = split_footer(body, self.layout, numeric, self.file)
                 for note in notes:
                     self._skip(note)
             if (frame := quick.read(body)) is not None:
-                block = reading.from_frame(frame, body.first_line + np.arange(body.lines))
+                lines = body.first_line + np.arange(body.lines)
+                if self.left_out:
+                    frame, lines = frame.filter(kept := self._kept(lines)), lines[kept]
+                yield reading.from_frame(frame, lines)
             else:
                 content = text.decoded(body.data, self.file, body.first_line)
                 rows = text.records(content, self.layout.separator, body.first_line)
-                block = reading.from_records(self._checked(rows), len(self.names))
-            totals.add(block)
-            while last_rows and not totals.are_summaries(last_rows, reading, self.layout):
-                record = last_rows.pop(0)
-                refuse_false_total(record, reading.values_of(record), self.layout, self.file)
-                totals.add(row := reading.from_records(self._checked([record]), len(self.names)))
-                block = block.followed_by(row)
-            for record in last_rows:
-                self._skip(skipped_line(record, "total", self.layout.separator))
-            yield block
+                yield reading.from_records(self._checked(rows), len(self.names))
         self.skipped.sort()
 
-    def _checked(self, rows: Iterable[Record]) -> list[Record]:
+    def _checked(self, rows: list[Record]) -> list[Record]:
         """The rows of the table among these, or an error for one of the wrong length."""
         width, separator, kept = len(self.names), self.layout.separator, []
-        for row in rows:
+        gone = {skipped.line for skipped in self.left_out or ()}
+        for index, row in enumerate(rows):
             cells = row.cells
+            if row.line in gone:
+                continue
             if text.is_blank(cells):
                 self._skip(SkippedLine(row.line, "blank"))
             elif cells[0].startswith("#") and len(cells) != width and not _has_number(cells[1:]):
@@ -128,9 +139,22 @@ class Delimited(Table):
                 )
             elif width <= len(cells) <= self.layout.most_fields and text.is_blank(cells[width:]):
                 kept.append(row)
+            elif cells in self.headings and len(cells) == width - 1:  # R's header, repeated
+                kept.append(Record(row.line, ["", *cells]))
+            elif len(cells) < width and is_named_as_summary(row) and _has_number(cells[1:]):
+                kept.append(Record(row.line, cells + [""] * (width - len(cells))))
+            elif _is_title(cells) and self._opens_a_part(rows[index + 1 : index + _TITLE_LINES]):
+                self._skip(skipped_line(row, "comment", separator))
             else:
                 raise wrong_length(self.file, row, width, separator)
         return kept
+
+    def _opens_a_part(self, following: list[Record]) -> bool:
+        """Whether a line is a title such as "Summary": statistics or the header come next."""
+        rows = (row for row in following if not text.is_blank(row.cells))
+        return any(
+            row.cells in self.headings or is_named_as_summary(row) for row in islice(rows, 1)
+        )
 
     def _skip(self, skipped: SkippedLine) -> None:
         self.blank_lines += skipped.reason == "blank"
@@ -140,6 +164,10 @@ class Delimited(Table):
 
 def _has_number(cells: list[str]) -> bool:
     return any(re.fullmatch(r"[-+.,0-9eE]*[0-9]", cell) for cell in cells[-1:])
+
+
+def _is_title(cells: list[str]) -> bool:
+    return text.is_blank(cells[1:]) and not _has_number(cells[:1])
 
 
 def _swallowed_a_row(content: str, separator: str, width: int) -> bool:

@@ -10,7 +10,7 @@ from pcaflow.arrays import Mask, Vector
 from pcaflow.errors import InputError, quoted
 from pcaflow.reading import text
 from pcaflow.reading.cells import Grid, Kind
-from pcaflow.reading.names import is_heading, is_id_like, is_total
+from pcaflow.reading.names import is_heading, is_id_like
 from pcaflow.reading.text import PADDING, Record
 
 _YEARS = (1800, 2100)
@@ -229,11 +229,3 @@ def is_units_row(sample: Sample, index: int, any_label: bool) -> bool:
     if not sample.is_text_row(index):  # a dash stands for no unit
         return "-" in words
     return sample.width > 1 or words[0][:1] in "(["
-
-
-def is_leading_total(sample: Sample, index: int) -> bool:
-    """Whether the first row is named as a total, and holds the sums of those below."""
-    if not sample.numeric.any() or not is_total(sample.rows[index].cells[0].strip(PADDING)):
-        return False
-    values = sample.values(slice(index, None))
-    return bool(np.isclose(values[0], np.nansum(values[1:], axis=0), 0.005).mean() >= 0.5)

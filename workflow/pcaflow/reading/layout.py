@@ -8,7 +8,7 @@ from pcaflow import capacity
 from pcaflow.errors import InputError, one_line, quoted
 from pcaflow.ledger import SkippedLine
 from pcaflow.reading import text
-from pcaflow.reading.header import Sample, find_header, is_leading_total, is_units_row
+from pcaflow.reading.header import Sample, find_header, is_units_row
 from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.separator import find_separator
 from pcaflow.reading.table import skipped_line
@@ -27,6 +27,7 @@ class Layout:
     above: list[SkippedLine]
     below_header: list[Record]  # rows of text, such as units
     sample: list[Record]  # the first data rows
+    headings: list[list[str]]  # the header and the rows of text under it, as written
 
 
 def wrong_length(file: str, record: Record, expected: int, separator: str) -> InputError:
@@ -110,8 +111,7 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
     while header is not None and units < len(rows) - 1 and is_units_row(sample, units, turned):
         units += 1
 
-    totals = units + 1 if units < len(rows) and is_leading_total(sample, units) else units
-    body = rows[totals:]
+    body = rows[units:]
     heading = (
         None
         if header is None
@@ -123,7 +123,6 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
         skipped_line(row, "title", separator) for row in rows[: start if header is None else header]
     ]
     above += [skipped_line(row, "units", separator) for row in rows[start:units]]
-    above += [skipped_line(row, "total", separator) for row in rows[units:totals]]
     fields = max(sample.fields, len(names))
     return Layout(
         separator,
@@ -135,4 +134,5 @@ def find_layout(head: str, file: str, settings: Settings, separator: str | None 
         above,
         rows[start:units],
         [row for row in body if len(names) <= len(row.cells) <= fields],
+        [] if header is None else [row.cells for row in rows[header:units]],
     )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Indices, Mask, Matrix, Vector
+from pcaflow.arrays import Indices, Mask, Matrix
 from pcaflow.errors import InputError, one_line, quoted
 from pcaflow.ledger import InputFile, Notice, SkippedLine
 from pcaflow.reading import affixes, mixed_marks
@@ -60,12 +60,15 @@ class Block(NamedTuple):
     numbers: Matrix  # NaN where a cell is missing, or stray
     texts: list[pl.Series]
 
-    def followed_by(self, other: "Block") -> "Block":
-        return Block(
-            np.concatenate([self.lines, other.lines]),
-            np.concatenate([self.numbers.T, other.numbers.T], axis=1).T,
-            [pl.concat(pair) for pair in zip(self.texts, other.texts, strict=True)],
-        )
+    def take(self, rows: Indices) -> "Block":
+        texts = [cells.gather(rows) for cells in self.texts]
+        return Block(self.lines[rows], self.numbers[rows], texts)
+
+    @classmethod
+    def joined(cls, blocks: Sequence["Block"]) -> "Block":
+        lines, numbers, texts = zip(*blocks, strict=True)
+        columns = [pl.concat(parts) for parts in zip(*texts, strict=True)]
+        return cls(np.concatenate(lines), np.concatenate(numbers), columns)
 
 
 @dataclass
@@ -137,14 +140,6 @@ class Reading:
             cells = cells_of(self._positions[indices])
             numbers[:, indices] = self._numbers(cells, style, indices, lines, texts)
         return self._remembered(self.checked(Block(lines, numbers, texts)))
-
-    def values_of(self, record: Record) -> Vector:
-        """The numbers in a row that may not belong to the table, so nothing is noted."""
-        padding = [""] * (max(self.numbers, default=0) + 1 - len(record.cells))
-        cells, values = pl.Series(record.cells + padding), np.empty(len(self.numbers))
-        for style, indices in self._all_by_format.items():
-            values[indices] = to_numbers(cells.gather(self._positions[indices]), style, ())[0]
-        return values
 
     @cached_property
     def _positions(self) -> Indices:
@@ -316,6 +311,15 @@ class Table(ABC):
     def __init__(self) -> None:
         self.skipped: list[SkippedLine] = []  # complete once the blocks have been read
         self.blank_lines = 0
+        self.headings: list[list[str]] = []  # the header and the rows of text under it, as written
+        self.left_out: list[SkippedLine] | None = None  # None until its rows have been judged
+
+    def leave_out(self, lines: Sequence[SkippedLine]) -> None:
+        """From now on, read the table as if it lacked these lines."""
+        self.left_out = list(lines)
+
+    def _kept(self, lines: Indices) -> Mask:
+        return ~np.isin(lines, [skipped.line for skipped in self.left_out or ()])
 
     @abstractmethod
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:

@@ -1,13 +1,13 @@
 """Tables that come with types: Parquet files, data frames and arrays."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Matrix
-from pcaflow.ledger import InputFile, Notice
+from pcaflow.ledger import InputFile, Notice, SkippedLine
 from pcaflow.reading.as_text import as_text
 from pcaflow.reading.cells import Format, Grid, find_formats
 from pcaflow.reading.na_values import every_spelling
@@ -39,6 +39,11 @@ class Frames(Table):
             if name in labels or not (dtype.is_numeric() or dtype in (pl.String, pl.Null))
         }
 
+    def leave_out(self, lines: Sequence[SkippedLine]) -> None:
+        super().leave_out(lines)
+        self.skipped = list(lines)
+        self._head = self._head.filter(self._kept(np.arange(1, self._head.height + 1)))
+
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         # Numbers saved as text are still numbers, so text columns are judged as a CSV's are.
         written = [
@@ -66,6 +71,9 @@ class Frames(Table):
         # Whatever their cells look like, these will not prove to be numeric.
         reading.doubtful = set(reading.doubtful) - self._labels
         for frame in self._frames():
+            lines, start = np.arange(start, start + frame.height), start + frame.height
+            if self.left_out:
+                frame, lines = frame.filter(kept := self._kept(lines)), lines[kept]
             frame = frame.clone()
             frame.columns = [str(j) for j in range(frame.width)]
             for j in (*reading.texts, *reading.numbers):
@@ -74,8 +82,7 @@ class Frames(Table):
                     frame.replace_column(j, as_text(frame.to_series(j)))
                 elif dtype != pl.Float64:
                     frame.replace_column(j, frame.to_series(j).cast(pl.Float64))
-            yield reading.from_frame(frame, np.arange(start, start + frame.height))
-            start += frame.height
+            yield reading.from_frame(frame, lines)
 
     def described(self) -> InputFile:
         return InputFile(file=self.file, place=self.place, kind="parquet", notices=self._notices)
@@ -96,6 +103,16 @@ class Arrays(Table):
         super().__init__()
         self.file, self.names, self._texts, self._numbers = file, names, texts, numbers
         self._lines = np.arange(1, len(numbers) + 1)
+
+    def leave_out(self, lines: Sequence[SkippedLine]) -> None:
+        super().leave_out(lines)
+        if lines:
+            kept = self._kept(self._lines)
+            self._texts = [cells.filter(kept) for cells in self._texts]
+            self._numbers, self._lines = self._numbers.T[:, kept].T, self._lines[kept]
+            # In a turned table these are columns of the file, whose skipped lines are listed too.
+            of_column = "_column" if self.place == "column" else ""
+            self.skipped += [line._replace(reason=line.reason + of_column) for line in lines]
 
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         whole = (self._numbers[:20] == self._numbers[:20].round()).all(axis=0)

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from pcaflow.ledger import IncompleteRow, Role
+from pcaflow.ledger import IncompleteRow, InputFile, Role
 from pcaflow.results import Results
 from pcaflow.words import Escaped, Words
 
-_SKIPPED = ("skip_rows", "title", "units", "comment", "total", "footnote")
+_SKIPPED = (
+    *("skip_rows", "skip_lines", "title", "units", "comment", "footnote"),
+    *("heading", "total", "heading_column", "total_column"),
+)
 
 
 def used(results: Results, words: Words) -> Escaped:
@@ -22,6 +25,11 @@ def _place(results: Results, words: Words, file: str, place: str, number: int) -
     return (
         where if len(results.ledger.inputs) == 1 else Escaped(f"{words.text(file, 200)}, {where}")
     )
+
+
+def _counted(source: InputFile, reason: str) -> str:
+    """What a skipped line's number counts. A turned table has lost lines, then columns."""
+    return "line" if source.is_turned and not reason.endswith("_column") else source.place
 
 
 def _gaps(
@@ -75,7 +83,7 @@ def each_left_out(results: Results, words: Words, most: int) -> Iterator[Escaped
         lines = [
             words(
                 "skipped_line",
-                place=_place(results, words, one.file, "line", line.line),
+                place=_place(results, words, one.file, _counted(one, reason), line.line),
                 text=words.text(line.text, 40),
             )
             for one in ledger.inputs

@@ -188,6 +188,12 @@ def new_rows(results: Results, words: Words) -> Iterator[Escaped]:
     yield words(
         "new_rows", count=projected, flagged=flagged, level=words.level(results.settings.confidence)
     )
+    if left_out := tables.fact(results[files.NEW_ROWS], "left_out"):
+        lines = [
+            words("skipped_line", place=words("line", number=str(line)), text=words.text(text, 40))
+            for line, _, text in left_out
+        ]
+        yield words("new_rows_left_out", names=words.names(lines))
     far = results.query(files.NEW_ROWS, lambda table: table.filter("outlier").select("id"))["id"]
     if len(far):
         yield words(

@@ -55,6 +55,13 @@ def texts(value: Any) -> tuple[str, ...]:
     return tuple(text(item) for item in _items(value))
 
 
+def lines(value: Any) -> tuple[str, ...]:
+    entries = texts(_words(value))
+    if not all(re.fullmatch(r"(.+:)?[1-9][0-9]{0,17}", entry) for entry in entries):
+        raise ValueError("it must list line numbers, such as [12, 13] or [north.csv:12].")
+    return entries
+
+
 def _spellings(value: Any) -> tuple[str, ...]:
     """`-999,-99` is a list, and `-99,9` a number with a decimal comma."""
     is_list = isinstance(value, str) and not re.fullmatch(r"-?[0-9]+,[0-9]+", value)

@@ -30,6 +30,9 @@ class Settings:
         None, c.one_of(True, False), "whether the table starts with column names", "found"
     )
     skip_rows: int | None = _setting(None, c.whole(0), "lines above the table", "found")
+    skip_lines: tuple[str, ...] = _setting(
+        (), c.lines, "lines inside the table that are not data, such as [12] or [north.csv:12]"
+    )
     sheet: str | None = _setting(None, c.text, "a workbook's sheet, by name or number", "first")
     na_values: tuple[str, ...] | Mapping[str, tuple[str, ...]] | None = _setting(
         None,
@@ -180,6 +183,7 @@ LAYOUT = (
     "encoding",
     "header",
     "skip_rows",
+    "skip_lines",
     "sheet",
     "na_values",
     "variables_in",

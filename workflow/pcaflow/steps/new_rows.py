@@ -7,10 +7,12 @@ import numpy as np
 from pcaflow import files
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
+from pcaflow.judgements.other_rows import rereading
 from pcaflow.ledger import Role
 from pcaflow.maths.preparation import Preparation
 from pcaflow.maths.transforms import OutsideDomain
 from pcaflow.reading.opening import open_further_rows
+from pcaflow.reading.table import Table
 from pcaflow.results import Results, axis_names
 from pcaflow.steps.individuals import OutlierTest
 from pcaflow.store.memory import frame_of
@@ -25,15 +27,18 @@ def needed_for_new_rows(results: Results) -> tuple[Preparation | None, list[str]
 
 
 def new_rows(results: Results, table: str) -> None:
-    settings, k = results.settings, results.kept
+    _score(results, open_further_rows(Path(table), results.settings, results.ledger))
+
+
+@rereading
+def _score(results: Results, source: Table) -> None:
+    settings, k, table = results.settings, results.kept, source.file
     fit, pairs, test = results.fit(1), results.first_pairs(k), OutlierTest(results)
     preparation, names = needed_for_new_rows(results)
-    source = open_further_rows(Path(table), settings, results.ledger)
     id_name = settings.id if settings.variables_in == "rows" else results.ledger.id
     rows = 0
-    with results.writer(
-        files.NEW_ROWS, {"undefined": "a row with a gap has null scores"}
-    ) as append:
+    facts = {"undefined": "a row with a gap has null scores", "left_out": source.left_out or []}
+    with results.writer(files.NEW_ROWS, facts) as append:
         for (ids, x), lines in matched_rows(source, names, id_name, settings):
             try:
                 y = fit.standardized(preparation.of_new_rows(x) if preparation else x)

@@ -1,0 +1,5 @@
+left_skip_lines: "Skipped by `skip_lines`: {names}."
+left_heading: "Left out as describing the columns, not as data: {names}."
+left_heading_column: "Left out as describing the variables, not as a sample: {names}."
+left_total_column: "Left out as a summary of the other samples: {names}."
+new_rows_left_out: "Left out of the new rows, as not being data: {names}."

@@ -1,0 +1,5 @@
+left_skip_lines: "Ignoré par `skip_lines` : {names}."
+left_heading: "Écarté comme description des colonnes : {names}."
+left_heading_column: "Écarté comme description des variables : {names}."
+left_total_column: "Écarté comme résumé des autres échantillons : {names}."
+new_rows_left_out: "Écarté des nouveaux individus, n’étant pas des données : {names}."
