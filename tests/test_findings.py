@@ -2,7 +2,9 @@
 
 import numpy as np
 import polars as pl
+import pytest
 
+from in_process import computed
 from pcaflow.reports import axes, evidence
 from pcaflow.results import Results
 from pcaflow.words import Words
@@ -33,6 +35,18 @@ def test_imputed_noise_is_still_noise(tmp_path):
     x = noise(300, 8)
     x[np.random.default_rng(1).random(x.shape) < 0.35] = np.nan
     assert "No clear structure" in said(analyse(tmp_path, x, missing="impute"), axes.meanings)
+
+
+@pytest.mark.parametrize("missing", ["mean", "impute"])
+def test_a_finding_says_when_its_variable_is_much_filled(tmp_path, missing):
+    x = noise(100, 5) * 0.3 + np.linspace(-2, 2, 100)[:, None]
+    x[np.arange(100) % 5 < 2, 0] = x[3, 1] = np.nan
+    results = computed(tmp_path, x, missing=missing, exclude=["v4"])
+    assert "v0 (40% filled in)" in next(axes.meanings(results, Words()))
+    caution = " ".join(axes.cautions(results, Words()))
+    assert caution.startswith("PC1 rests on values that were filled in, not measured: v0 (40% f")
+    assert "v1" not in caution
+    assert not list(axes.cautions(computed(tmp_path, x[:, 1:], missing=missing), Words()))
 
 
 def test_one_wild_row_is_not_a_group_and_is_named_as_making_the_axis(tmp_path):

@@ -1,6 +1,6 @@
 """Folders that a release stored keep opening.
 
-stored/format1.tar.xz holds three small folders from commit 98b5027, with their tables and settings.
+The archives in stored/ hold small folders from commit 98b5027, with their tables and settings.
 """
 
 import tarfile
@@ -8,27 +8,50 @@ import tarfile
 import polars as pl
 import pytest
 
-from pcaflow import PCA
+from pcaflow import PCA, files
+from pcaflow.audit import audit
 from support import NUMBERS, ROOT, Stored, call, close, pcaflow
 
 FIRST_ROW = {"rich": "u", "shards": "1", "turned": "A"}
+UNDER_WEIGHTS = {"limits", "outliers", "outlier_causes", "ellipses"}
+NOT_RECHECKED = {
+    "rich": UNDER_WEIGHTS | {"new_rows"},
+    "weighted": UNDER_WEIGHTS,
+    "even": {"outlier_causes", "ellipses"},  # its weights are all equal
+    "shards": set(),
+    "turned": set(),
+    "smoothed": set(),  # by a wide `savgol` window, which lost digits then
+}
 
 
 @pytest.fixture
 def folder(tmp_path):
-    with tarfile.open(ROOT / "tests/stored/format1.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    for path in (ROOT / "tests/stored").glob("*.tar.xz"):
+        with tarfile.open(path) as archive:
+            archive.extractall(tmp_path, filter="data")
     return tmp_path
 
 
-@pytest.mark.parametrize("name", FIRST_ROW)
-def test_it_loads_shows_traces_and_passes_its_audit(folder, name):
+@pytest.mark.parametrize(("name", "row"), [*FIRST_ROW.items(), ("weighted", "r0")])
+def test_it_loads_shows_traces_and_passes_its_audit(folder, name, row):
     scores = Stored(folder / name).matrix("scores")
     close(PCA.load(folder / name).transform(), scores)
     shown = pcaflow(folder, "show", name, "scores", "--csv").stdout
     close(pl.read_csv(shown.encode())[:, 1:].to_numpy(), scores, 0)
-    assert f"{scores[0, 0]:.8g}" in pcaflow(folder, "trace", name, FIRST_ROW[name]).stdout
-    assert "Failed: 0. Skipped: 0." in pcaflow(folder, "audit", name).stdout
+    assert f"{scores[0, 0]:.8g}" in pcaflow(folder, "trace", name, row).stdout
+    assert "Failed: 0." in pcaflow(folder, "audit", name).stdout
+
+
+@pytest.mark.parametrize("name", NOT_RECHECKED)
+def test_its_audit_skips_only_what_is_now_defined_otherwise(folder, name):
+    found = audit(folder / name)
+    assert found.first_fault() is None
+    skipped = [check for check in found.checks if check.skipped]
+    assert {check.file for check in skipped} == NOT_RECHECKED[name]
+    assert all("not rechecked" in check.claim for check in skipped)
+    path = files.INDIVIDUALS.parts_in(folder / name)[0]
+    pl.read_parquet(path).with_columns(pl.col("cos2") + 1e-6).write_parquet(path)
+    assert audit(folder / name).first_fault()[0] == "individuals"
 
 
 @pytest.mark.slow

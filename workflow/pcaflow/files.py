@@ -137,7 +137,7 @@ INDIVIDUALS = _result(
 OUTLIERS = _result(
     "interpretation/outliers.parquet",
     "individuals",
-    "T² = Σ F²/var(F); Q = |Y − F·Vᵀ|²",
+    "T² = (F − mean)ᵀ·cov(F)⁻¹·(F − mean), unweighted; Q = |Y − F·Vᵀ|²",
     by_row=True,
 )
 OUTLIER_CAUSES = _result(
@@ -161,7 +161,7 @@ ASSOCIATIONS = _result(
     "interpretation/associations.parquet", "describe", "η² or r of each other column with each axis"
 )
 ELLIPSES = _result(
-    "interpretation/ellipses.parquet", "ellipses", "each group's mean and covariance on `axes`"
+    "interpretation/ellipses.parquet", "ellipses", "each group's prediction ellipse on `axes`"
 )
 NEW_ROWS = _result(
     "interpretation/new_rows.parquet",

@@ -23,7 +23,8 @@ def read_provenance(folder: Path) -> dict[str, Any]:
             "that `output` named, or run the workflow to its end."
         )
     record = read_json(path)
-    if not {"format_version", "settings", "inputs", "working_directory"} <= record.keys():
+    kinds = {"format_version": int, "settings": dict, "inputs": list, "working_directory": str}
+    if not all(isinstance(record.get(key), kind) for key, kind in kinds.items()):
         raise unreadable(path)
     if record["format_version"] not in range(1, FORMAT_VERSION + 1):
         raise InputError(f"{folder} was stored by a newer pcaflow. Upgrade to open it.")

@@ -29,7 +29,7 @@ rule limits:
     """How far T² and Q may go, for fitted rows and for new ones"""
     input:
         **KEPT_AXES,
-        **(ALL_ROWS if settings.has_unfitted_rows else {}),
+        **(ALL_ROWS if settings.has_unfitted_rows or settings.weighted else {}),
         due=due(files.LIMITS),
     output:
         **writes(files.LIMITS),

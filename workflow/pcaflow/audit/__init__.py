@@ -4,22 +4,40 @@ Nothing here imports the steps or their mathematics, so that a fault in those ca
 check. Only the reading of files is shared.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from polars.exceptions import PolarsError
+from polars.exceptions import PanicException, PolarsError
 
 from pcaflow import files, process, progress
-from pcaflow.audit import axes, columns, groups, individuals, matrices, preparation, report, source
+from pcaflow.audit import (
+    axes,
+    columns,
+    ellipses,
+    groups,
+    individuals,
+    ledger,
+    limits,
+    matrices,
+    preparation,
+    report,
+    source,
+)
 from pcaflow.audit.checks import Audit, Broken
+from pcaflow.audit.outdated import outdated
 from pcaflow.audit.stored import Stored
+from pcaflow.errors import InputError
 from pcaflow.ledger import Role
 from pcaflow.provenance import analyses_in
 
 # In the order of the method: each stage, and the files without which it has nothing to check.
 _STAGES = (
+    (ledger.check_unchanged, ("ingest",)),
     (source.check_input, ("data", "labels", "rows")),
     (source.check_rows, ("data", "labels", "rows")),
+    (ledger.check_counts, ("ingest",)),
     (preparation.check_prepared, ("prepared",)),
     (matrices.check_means, ("means",)),
     (matrices.check_centered, ("centered",)),
@@ -34,35 +52,58 @@ _STAGES = (
     (axes.check_loadings, ("loadings",)),
     (axes.check_plane_scores, ("plane_individuals",)),
     (columns.check_plane_variables, ("plane_variables",)),
-    (individuals.check_limits, ("limits",)),
+    (limits.check_limits, ("limits",)),
     (individuals.check_individuals, ("individuals", "outliers", "outlier_causes")),
     (individuals.check_new_rows, ("new_rows",)),
     (columns.check_variables, ("variables",)),
     (groups.check_groups, ("categories", "associations")),
-    (groups.check_ellipses, ("ellipses",)),
+    (ellipses.check_ellipses, ("ellipses",)),
     (axes.check_rotation, ("rotated_loadings",)),
     (axes.check_stability, ("stability",)),
 )
+# A file of another shape or type than its neighbours breaks the arithmetic itself.
+_OF_ANOTHER_SHAPE = (
+    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
+    *(StopIteration, RuntimeError, PolarsError, PanicException),
+)
+
+
+@contextmanager
+def _blaming(name: str, found: Audit) -> Iterator[None]:
+    """Whatever stops a check is a fault of the folder, and the other checks go on."""
+    try:
+        yield
+    except Broken as fault:
+        found.broken(fault.file, fault.why)
+    except (InputError, OSError) as fault:
+        found.broken(name, str(fault).rstrip("."))
+    except _OF_ANOTHER_SHAPE:
+        found.broken(name, "it does not have the shape that the files before it give")
 
 
 def audit(folder: Path, inputs: Path | None = None) -> Audit:
     """`inputs` is a further folder in which to look for the input tables."""
     stored, found = Stored(folder, inputs), Audit()
+    with _blaming("ingest", found):
+        stored.outdated = outdated(stored)
     for stage, names in progress.tracked(_STAGES, len(_STAGES)):
+        for name in names:
+            if name in stored.outdated:
+                found.skip(name, f"not rechecked: since format 1, {stored.outdated[name]}")
+        if set(names) <= stored.outdated.keys():
+            continue
         if not any(map(stored.has, names)):
             if stored.must_be_there(names[0]):
                 found.broken(names[0], "it is missing, and the run made it")
             elif stored.is_asked_for(names[0]):
                 found.skip(names[0], "not stored")
             continue
-        try:
-            with np.errstate(all="ignore"), process.blas_for(len(stored.ledger.named(Role.ACTIVE))):
-                stage(stored, found)
-        except Broken as fault:
-            found.broken(fault.file, fault.why)
-        except (ValueError, IndexError, KeyError, TypeError, ZeroDivisionError, PolarsError):
-            # A file of another shape than its neighbours breaks the arithmetic itself.
-            found.broken(names[0], "it does not have the shape that the files before it give")
+        with (
+            _blaming(names[0], found),
+            np.errstate(all="ignore"),
+            process.blas_for(len(stored.ledger.named(Role.ACTIVE))),
+        ):
+            stage(stored, found)
     return found
 
 

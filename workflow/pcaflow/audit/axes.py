@@ -213,6 +213,10 @@ def check_retention(stored: Stored, audit: Audit) -> None:
     )
     if stored.settings.permutation_test:
         check_sealed(stored, audit, "retention", names)
+    else:
+        check.compare(
+            table["parallel"].to_numpy(), np.full(len(names), np.nan), 0, names, ["parallel"]
+        )
 
 
 def check_rotation(stored: Stored, audit: Audit) -> None:

@@ -1,7 +1,7 @@
 """The variables and the numeric covariates against the axes."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,8 @@ from pcaflow.audit.checks import EPS, Audit, Check, summing
 from pcaflow.audit.stored import RowReader, Stored, components
 from pcaflow.ledger import Role
 from pcaflow.store import tables
+
+_NO_DIGIT = 0.1
 
 
 def with_scores(
@@ -22,38 +24,59 @@ def with_scores(
         yield labels.take(len(block.w)), block.w, block.matrices[0], block.matrices[0] @ vectors
 
 
-def axis_rounding(stored: Stored, axes: list[int]) -> Vector:
-    """The relative error of a statistic of each axis: a small axis has few good digits."""
-    values = stored.axes(axes)[0]
-    return np.asarray(
-        16
-        * summing(stored.n + len(stored.variables))
-        * np.sqrt(stored.values.sum() / np.where(values > 0, values, np.inf))
-        + 64 * EPS
-    )
+def score_rounding(stored: Stored) -> float:
+    """The error of a sum of scores, beside the lengths of their rows."""
+    return 16 * summing(stored.n + len(stored.variables))
 
 
-def covariates(
+def or_undefined(tolerance: Vector) -> Vector:
+    """A ratio that rounding can move this far has no digit, and may be null or not."""
+    return np.where(tolerance <= _NO_DIGIT, tolerance, np.inf)
+
+
+class Covariate(NamedTuple):
+    rows: int
+    correlations: Vector  # with the axes
+    deviation: float
+    tolerance: Vector  # of the correlations
+
+
+def _known_rows(
     stored: Stored, names: list[str], axes: list[int]
-) -> dict[str, tuple[int, Vector, float]]:
-    """Each numeric column's count of rows, correlations with the axes and deviation."""
-    sums: dict[str, Any] = dict.fromkeys(names, 0)
-    origins, counts = dict[str, float](), dict.fromkeys(names, 0)
-    for labels, w, _, scores in with_scores(stored, axes) if names else ():
+) -> Iterator[tuple[str, Vector, Matrix, Vector]]:
+    """Where each column has a value: the weights, the value beside the scores, and |Y|²."""
+    for labels, w, y, scores in with_scores(stored, axes) if names else ():
+        squared = np.einsum("ij,ij->i", y, y)
         for name in names:
             x = tables.cells(labels, name).cast(pl.Float64, strict=False).to_numpy()
             if (known := ~np.isnan(x) & (w > 0)).any():
-                x = x[known] - origins.setdefault(name, float(np.median(x[known])))
-                both = np.column_stack([np.ones(len(x)), x, scores[known]])
-                sums[name] += both.T * w[known] @ both
-                counts[name] += len(x)
-    found = {}
-    for name, rows in counts.items():
-        moments = sums[name] / sums[name][0, 0] if rows else np.full((2 + len(axes),) * 2, np.nan)
+                yield name, w[known], np.column_stack([x, scores])[known], squared[known]
+
+
+def covariates(stored: Stored, names: list[str], axes: list[int]) -> dict[str, Covariate]:
+    """Each numeric column against the axes, over its own rows. Their means are found first."""
+    width = 1 + len(axes)
+    sums = {name: np.zeros(3 + width) for name in names}
+    for name, w, both, squared in _known_rows(stored, names, axes):
+        sums[name] += np.hstack([len(w), w.sum(), w @ squared, w @ both])
+    products = {name: np.zeros((1 + width, 1 + width)) for name in names}
+    for name, w, both, _ in _known_rows(stored, names, axes):
+        centered = np.column_stack([np.ones(len(w)), both - sums[name][3:] / sums[name][1]])
+        products[name] += centered.T * (w / sums[name][1]) @ centered
+    found, has_variance = {}, stored.axes(axes)[0] > 0
+    for name, of_column in sums.items():
+        rows, weight, squares, total = of_column[:4]
+        moments, defined = products[name], has_variance & (rows > 1)
         covariance = (moments - np.outer(moments[0], moments[0]))[1:, 1:]
-        spreads = np.sqrt(np.diag(covariance))
+        spreads = np.sqrt(np.maximum(np.diag(covariance), 0))
         deviation = spreads[0] * np.sqrt(np.divide(rows, rows - stored.settings.ddof))
-        found[name] = rows, covariance[0, 1:] / (spreads[0] * spreads[1:]), deviation
+        r = np.where(defined, covariance[0, 1:] / (spreads[0] * spreads[1:]), np.nan)
+        # The rows that have a value may lie close together, far from the centre.
+        tolerance = score_rounding(stored) * (1 + np.sqrt(squares / weight) / spreads[1:])
+        tolerance += 16 * EPS * abs(total / weight) / spreads[0]
+        found[name] = Covariate(
+            int(rows), r, deviation, np.where(defined, or_undefined(tolerance), 0)
+        )
     return found
 
 
@@ -64,13 +87,14 @@ def _correlations(stored: Stored, axes: list[int]) -> tuple[list[str], Matrix, V
     r = np.vstack(
         [
             (vectors * np.sqrt(values) / stored.spreads[:, None]).clip(-1, 1),
-            *(r for _, r, _ in extra.values()),
+            *(one.correlations for one in extra.values()),
         ]
     )
-    deviations = np.array([deviation for _, _, deviation in extra.values()])
+    deviations = np.array([one.deviation for one in extra.values()])
     spreads = np.concatenate([stored.spreads, deviations / stored.scaling(deviations)])
-    tolerance = np.full(r.shape, 16 * EPS)
-    tolerance[len(vectors) :] = axis_rounding(stored, axes)
+    tolerance = np.vstack(
+        [np.full(vectors.shape, 16 * EPS), *(one.tolerance for one in extra.values())]
+    )
     return stored.variables + list(extra), r, spreads, tolerance
 
 
@@ -80,6 +104,9 @@ def check_plane_variables(stored: Stored, audit: Audit) -> None:
     check = audit.check("plane_variables", "correlation = V·√λ / √Rjj")
     check.same_text(table["variable"], pl.Series(names), "variable")
     check.compare(table.select(components(axes)).to_numpy(), r, tolerance, names, components(axes))
+    if len(names) > len(stored.variables):
+        extra = pl.Series(np.arange(len(names)) >= len(stored.variables))
+        check.same_text(table["supplementary"], extra, "supplementary", names)
 
 
 def compare_long(
@@ -97,6 +124,7 @@ def check_variables(stored: Stored, audit: Audit) -> None:
     defined = np.where(values > 0, 1, np.nan)
     coordinates = r * spreads[:, None]
     coordinates[: len(vectors)] = vectors * np.sqrt(values)
+    sizes = np.maximum(spreads[:, None], np.abs(coordinates))
     contributions = np.vstack(
         [100 * vectors**2, np.full((len(names) - len(vectors), len(axes)), np.nan)]
     )
@@ -109,7 +137,7 @@ def check_variables(stored: Stored, audit: Audit) -> None:
         table,
         names,
         axes,
-        coordinate=(coordinates, tolerance * np.maximum(spreads[:, None], np.abs(coordinates))),
+        coordinate=(coordinates, np.where(np.isinf(tolerance), np.inf, 2 * tolerance * sizes)),
         correlation=(r * defined, tolerance),
         cos2=(r**2 * defined, 2 * tolerance),
         contribution=(contributions * defined, 800 * EPS),

@@ -1,13 +1,13 @@
-"""The limits, and each row's cos², contribution, T² and Q."""
+"""Each row's cos², contribution, T² and Q."""
 
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Indices, Matrix
-from pcaflow.audit.axes import check_sealed
+from pcaflow.arrays import Indices, Matrix, Vector
 from pcaflow.audit.checks import EPS, Audit, Broken, Check, summing
+from pcaflow.audit.limits import LIMITS, model_of
 from pcaflow.audit.preparation import Preparer
 from pcaflow.audit.source import input_cells
 from pcaflow.audit.stored import RowReader, Stored, components
@@ -17,71 +17,50 @@ from pcaflow.reading.opening import open_further_rows
 from pcaflow.reading.table import Reading
 from pcaflow.store import tables
 
-_LIMITS = ["t2_limit", "q_limit", "t2_outlier_limit", "q_outlier_limit"]
-# Quantile functions are inverted numerically, to about this.
-_QUANTILE = 1e-9
+# Q by Pythagoras is only as good as the axes are orthonormal.
+_PYTHAGORAS = 1e6 * EPS
 
 
-def _model_axes(stored: Stored) -> int:
-    k = int(np.count_nonzero(stored.values[: len(stored.interpreted)]))
-    return min(k, 2) if stored.settings.components == "all" else k
-
-
-def check_limits(stored: Stored, audit: Audit) -> None:
-    from scipy.special import betaincinv, gammaincinv
-
-    table, n, k = stored.table("limits"), stored.n, _model_axes(stored)
-    levels = np.array([stored.settings.confidence, 0.99 ** (1 / n)])
-    rest = stored.values[k:] / stored.values[0]
-    h = rest.sum() ** 2 / np.square(rest).sum()
-    q = stored.values[0] * rest.sum() / h * 2 * gammaincinv(h / 2, levels)
-    fitted = (
-        (n - 1) ** 2 / n * betaincinv(k / 2, (n - k - 1) / 2, levels)
-        if n > k + 1
-        else levels * np.nan
-    )
-    tail = betaincinv((n - k) / 2, k / 2, 1 - levels)
-    expected = np.array(
-        [np.column_stack([t2, q]).ravel() for t2 in (fitted, (n * n - 1) / n * (1 - tail) / tail)]
-    )[: len(table)]
-    tolerance = _QUANTILE * expected
-    cross_validated = len(table) > 1 and n < 50 * len(stored.variables)
-    if cross_validated:
-        tolerance[1, 1::2] = np.inf
-    check = audit.check("limits", "T² by Beta or F, and Q by Box's χ²")
-    check.same_text(
-        table["rows"], pl.Series(["fitted", "new"][: 1 + stored.settings.has_unfitted_rows]), "rows"
-    )
-    check.compare(table["axes"].to_numpy(), [k] * len(table), 0, table["rows"], ["axes"])
-    check.compare(table.select(_LIMITS).to_numpy(), expected, tolerance, table["rows"], _LIMITS)
-    if cross_validated:
-        check_sealed(stored, audit, "limits", table["rows"].to_list())
+def _lengths(rows: Matrix) -> Vector:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows)))
 
 
 class _Distances:
+    """`kinds` is 0 for a fitted row, and 1 for a new or supplementary one."""
+
     def __init__(self, stored: Stored) -> None:
-        values, self.vectors = stored.axes(list(range(1, _model_axes(stored) + 1)))
-        self.variances = values * stored.d / (stored.n - 1)
-        self.limits = stored.table("limits").select(_LIMITS).to_numpy()
+        self.vectors, self.centre, self.whitening = model_of(stored)
+        self.limits = stored.table("limits").select(LIMITS).to_numpy()
         self.rounding = 4 * summing(len(self.vectors))
 
-    def check(self, check: Check, table: pl.DataFrame, y: Matrix, kinds: Indices) -> None:
-        """`kinds` is 0 for a fitted row, and 1 for a new or supplementary one."""
-        scores, squared, limits = y @ self.vectors, np.einsum("ij,ij->i", y, y), self.limits[kinds]
-        q = np.where(
-            np.isnan(limits[:, 1]), np.nan, squared - np.einsum("ij,ij->i", scores, scores)
+    def _whitened(self, scores: Matrix, error: Vector) -> tuple[Matrix, Matrix]:
+        """With their errors, given that of each row's scores: a small axis magnifies it."""
+        errors = error[:, None] + self.rounding * np.abs(self.centre)
+        return (scores - self.centre) @ self.whitening, errors @ np.abs(self.whitening)
+
+    def check_t2(self, check: Check, table: pl.DataFrame, scores: Matrix, error: Vector) -> None:
+        whitened, errors = self._whitened(scores, error)
+        tolerance = (errors * (2 * np.abs(whitened) + errors)).sum(axis=1, keepdims=True)
+        t2 = np.square(whitened).sum(axis=1)
+        check.compare(table["t2"].to_numpy(), t2, tolerance, table["id"], ["t2"])
+
+    def check(
+        self, check: Check, table: pl.DataFrame, y: Matrix, kinds: Indices, of_y: Vector | float = 0
+    ) -> None:
+        """`of_y` is how far each row of `y` may lie from the one that the run had."""
+        scores, lengths = y @ self.vectors, _lengths(y)
+        error = self.rounding * lengths + of_y
+        self.check_t2(check, table, scores, error)
+        q = np.where(np.isnan(self.limits[kinds, 1]), np.nan, lengths**2 - _lengths(scores) ** 2)
+        tolerance = error * (2 * lengths + error) + _PYTHAGORAS * lengths**2
+        check.compare(table["q"].to_numpy(), q, tolerance[:, None], table["id"], ["q"])
+        self.check_flags(check, table, kinds)
+
+    def check_flags(self, check: Check, table: pl.DataFrame, kinds: Indices) -> None:
+        found, limits = table.select("t2", "q").to_numpy(), self.limits[kinds]
+        check.compare(
+            table.select(LIMITS[:2]).to_numpy(), limits[:, :2], 0, table["id"], LIMITS[:2]
         )
-        expected = np.column_stack([np.square(scores) @ (1 / self.variances), q, limits[:, :2]])
-        t2_error = (
-            np.sqrt(squared) * (np.abs(scores) @ (1 / self.variances))
-            + self.rounding * squared / self.variances[-1]
-        )
-        tolerance = np.column_stack(
-            [t2_error * self.rounding, squared * (self.rounding + 1e6 * EPS), np.zeros((len(y), 2))]
-        )
-        columns = ["t2", "q", "t2_limit", "q_limit"]
-        found = table.select(columns).to_numpy()
-        check.compare(found, expected, tolerance, table["id"], columns)
         flags = np.column_stack(
             [(found[:, :2] > limits[:, at : at + 2]).any(axis=1) for at in (0, 2)]
         ).astype(float)
@@ -107,12 +86,11 @@ class _Distances:
         rows, by_q = np.nonzero(found > np.fmin(self.limits[kinds, :2], self.limits[kinds, 2:]))
         listed, y = causes.take(len(rows) * count), y[rows]
         scores = y @ self.vectors
-        parts = np.where(
-            by_q[:, None],
-            np.square(y - scores @ self.vectors.T),
-            y * (scores / self.variances @ self.vectors.T),
-        )
-        shares = 100 * parts / found[rows, by_q][:, None]
+        error = self.rounding * _lengths(y)
+        whitened, errors = self._whitened(scores, error)
+        parts = np.where(by_q[:, None], y - scores @ self.vectors.T, whitened @ self.vectors.T)
+        shares = 100 * np.square(parts / _lengths(parts)[:, None])
+        relative = np.where(by_q, error, _lengths(errors)) / _lengths(parts)
         ids = table["id"].gather(np.repeat(rows, count))
         check.same_text(listed["id"], ids, "id")
         check.same_text(
@@ -121,21 +99,12 @@ class _Distances:
             "statistic",
             ids,
         )
-        places = (
-            listed["variable"]
-            .cast(pl.Enum(names), strict=False)
-            .to_physical()
-            .fill_null(0)
-            .to_numpy()
-            .reshape(-1, count)
-        )
-        tolerance = np.repeat(
-            1e-8 * np.abs(shares).max(axis=1)
-            + 1e3 * EPS * np.sqrt(np.einsum("ij,ij->i", y, y) / found[rows, by_q]) * len(names),
-            count,
-        )[:, None]
+        places = listed["variable"].cast(pl.Enum(names), strict=False).to_physical()
+        check.require(not places.has_nulls(), "it is not a variable", column="variable")
+        chosen = places.fill_null(0).to_numpy().reshape(-1, count)
+        tolerance = np.repeat(400 * relative, count)[:, None]
         for expected in (
-            np.take_along_axis(shares, places, axis=1),
+            np.take_along_axis(shares, chosen, axis=1),
             -np.sort(-shares, axis=1)[:, :count],
         ):
             check.compare(listed["share"].to_numpy(), expected, tolerance, ids, ["share"])
@@ -145,8 +114,13 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
     axes, distances = stored.interpreted, _Distances(stored)
     (values, vectors), names = stored.axes(axes), pl.Series(stored.variables)
     of_axes = audit.check("individuals", "coordinates, distances, cos² and contributions")
-    unusual = audit.check("outliers", "T², Q, their limits and the flags")
-    reasons = audit.check("outlier_causes", "the variables' shares of T² and Q")
+    unusual, reasons = (
+        None if name in stored.outdated else audit.check(name, claim)
+        for name, claim in (
+            ("outliers", "T², Q, their limits and the flags"),
+            ("outlier_causes", "the variables' shares of T² and Q"),
+        )
+    )
     long, outliers, causes = (
         RowReader(stored, name) for name in ("individuals", "outliers", "outlier_causes")
     )
@@ -156,7 +130,7 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
     )
     for block in stored.walk("standardized"):
         y, extra = block.matrices[0], block.w == 0
-        scores, length = y @ vectors, np.sqrt(np.einsum("ij,ij->i", y, y))[:, None]
+        scores, length = y @ vectors, _lengths(y)[:, None]
         shares = np.where(extra, np.nan, block.w)[:, None] * per_variance
         at_centre = length**2 <= 1e-24 * values.sum()
         table = long.take(len(y) * len(axes))
@@ -181,12 +155,15 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
                 columns,
             )
         table, kinds = outliers.take(len(y)), extra.astype(np.intp)
-        unusual.same_text(table["id"], block.ids, "id")
-        distances.check(unusual, table, y, kinds)
-        if not unusual.wrong_cells:
+        if unusual:
+            unusual.same_text(table["id"], block.ids, "id")
+            distances.check(unusual, table, y, kinds)
+            # The causes are listed by the flags, so wrong flags leave nothing to compare.
+            reasons = None if unusual.wrong_cells else reasons
+        if reasons:
             distances.check_causes(reasons, causes, table, y, kinds, names)
-    for taker in (long, outliers) if unusual.wrong_cells else (long, outliers, causes):
-        taker.check_is_spent()
+    for reader in (long, outliers, causes) if reasons else (long, outliers):
+        reader.check_is_spent()
 
 
 def check_new_rows(stored: Stored, audit: Audit) -> None:
@@ -196,14 +173,11 @@ def check_new_rows(stored: Stored, audit: Audit) -> None:
         stored.provenance, settings.new_rows or "", stored.folder, stored.inputs
     )
     if path is None:
-        check = audit.check("new_rows", "T² follows from the scores")
+        check = audit.check("new_rows", "T² follows from the scores, and so do the flags")
         for table in stored.frames("new_rows", 2**16):
-            t2 = np.square(
-                table.select(names[: len(distances.variances)]).to_numpy() / stored.unit
-            ) @ (1 / distances.variances)
-            check.compare(
-                table["t2"].to_numpy(), t2, distances.rounding * t2[:, None], table["id"], ["t2"]
-            )
+            scores = table.select(names[: len(distances.centre)]).to_numpy() / stored.unit
+            distances.check_t2(check, table, scores, distances.rounding * _lengths(scores))
+            distances.check_flags(check, table, np.ones(len(table), dtype=np.intp))
         audit.skip("new_rows", f"not checked against its input: {settings.new_rows} is not at hand")
         return
     if not same:
@@ -219,22 +193,22 @@ def check_new_rows(stored: Stored, audit: Audit) -> None:
     skipped = [SkippedLine(*line) for line in left_out or ()]
     check = audit.check("new_rows", "scores, T² and Q through the fitted steps")
     entry = replace(stored.ledger.inputs[0], formats_settled_by=None, skipped_lines=skipped)
-    for _, x, _ in input_cells(
-        stored, source, stored.names("data") if preparer else stored.variables, [], entry
-    ):
-        table, gaps = rows.take(len(x)), np.isnan(x.sum(axis=1))
-        x = np.where(gaps[:, None], 1.0 + np.arange(x.shape[1]), x)
-        x = preparer.transformed(x)[:, preparer.kept] if preparer else x
+    needed = stored.names("data") if preparer else stored.variables
+    id_column = [name for name in source.names if name == stored.ledger.id and not entry.is_turned]
+    for _, x, texts in input_cells(stored, source, needed, id_column, entry):
+        table, complete = rows.take(len(x)), ~np.isnan(x.sum(axis=1))
+        for typed in texts:
+            ids = typed.zip_with((typed != "").fill_null(False), table["id"])
+            check.same_text(table["id"], ids, "id")
+        x, errors = x[complete], np.zeros((1, len(stored.variables)))
+        if preparer:
+            x, errors = (part[:, preparer.kept] for part in preparer.transformed(x))
         divisors = stored.scaling(stored.deviations)
-        y = np.where(gaps[:, None], np.nan, (x - stored.means) / divisors)
-        # Transforms are redone with other arithmetic, and centring magnifies their rounding.
-        sizes = np.linalg.norm(np.abs(x).max(axis=1, keepdims=True) / divisors, axis=1)
-        error = 1e5 * EPS * sizes if preparer else np.zeros(len(x))
-        lengths = np.linalg.norm(y, axis=1)
-        tolerance = (distances.rounding * lengths + error)[:, None] * stored.unit
+        y, error = np.full((len(table), len(divisors)), np.nan), np.zeros(len(table))
+        y[complete], error[complete] = (x - stored.means) / divisors, _lengths(errors / divisors)
+        tolerance = (distances.rounding * _lengths(y) + error)[:, None] * stored.unit
         check.compare(
             table.select(names).to_numpy(), y @ vectors * stored.unit, tolerance, table["id"], names
         )
-        distances.rounding += float(np.nanmax(error / lengths, initial=0))
-        distances.check(check, table, y, np.ones(len(y), dtype=np.intp))
+        distances.check(check, table, y, np.ones(len(y), dtype=np.intp), error)
     rows.check_is_spent()

@@ -8,6 +8,7 @@ import polars as pl
 from pcaflow.arrays import Matrix
 from pcaflow.audit.checks import EPS, Audit, Check, summing
 from pcaflow.audit.stored import Block, Stored
+from pcaflow.store import tables
 from pcaflow.store.matrices import block_rows, rows_of
 
 
@@ -33,6 +34,13 @@ def _cell_by_cell(
         yield block
 
 
+def _check_ids_of_weights(stored: Stored, audit: Audit) -> None:
+    check = audit.check("weights", "the same ids as data.parquet")
+    ids = (tables.frames(stored.parts(name), 2**17, [0]) for name in ("weights", "data"))
+    for found, expected in zip(*ids, strict=True):
+        check.same_text(found.to_series(), expected.to_series(), "id")
+
+
 def check_means(stored: Stored, audit: Audit) -> None:
     means, largest = np.zeros(len(stored.variables)), np.zeros(len(stored.variables))
     for block in stored.walk(stored.analysed):
@@ -40,6 +48,8 @@ def check_means(stored: Stored, audit: Audit) -> None:
         means += block.w @ x
         largest = np.max([largest, x.max(axis=0), -x.min(axis=0)], axis=0)
     stored.carried["largest"] = largest
+    if stored.settings.weighted:
+        _check_ids_of_weights(stored, audit)
     check = audit.check("means", "mean = Σ w·x")
     _by_variable(stored, check)
     check.compare(

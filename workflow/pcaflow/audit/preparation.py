@@ -1,5 +1,6 @@
 """`prepared.parquet` from `data.parquet`."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -12,20 +13,29 @@ from pcaflow.store.disk import read_json
 
 # Imputation stops when a round moves its model by 1e-10 of a deviation.
 _IMPUTED = 1e-8
-# A chain of transforms may lose this many digits to cancellation: snv of nearly flat rows does.
-_CHAIN = 1e5 * EPS
+# The relative error of one transform, by our arithmetic and the run's together.
+_STEP = 64 * EPS
 
 
-def _smoothed(x: Matrix, width: int, order: int, derivative: int) -> Matrix:
-    """Fit a polynomial to each window; the first and last windows also serve the ends."""
-    half, polynomials = width // 2, np.polynomial.legendre
-    places = np.linspace(-1, 1, width)
+def _smoothing(width: int, order: int, derivative: int) -> Matrix:
+    """The weights that fit a polynomial to a window: a column for each place in it."""
+    polynomials, places = np.polynomial.legendre, np.linspace(-1, 1, width)
     fit = np.linalg.pinv(polynomials.legvander(places, order))
-    weights = polynomials.legval(places, polynomials.legder(fit, derivative, 1 / max(half, 1)))
+    step = 1 / max(width // 2, 1)
+    return np.asarray(polynomials.legval(places, polynomials.legder(fit, derivative, step)))
+
+
+def _smoothed(x: Matrix, weights: Matrix) -> Matrix:
+    """The first and last windows also serve the ends."""
+    width, half = len(weights), len(weights) // 2
     middle = np.lib.stride_tricks.sliding_window_view(x, width, axis=1) @ weights[:, half]
     return np.hstack(
         [x[:, :width] @ weights[:, :half], middle, x[:, -width:] @ weights[:, half + 1 :]]
     )
+
+
+def _by_row(summary: Callable[..., Any], x: Matrix, **options: int) -> Matrix:
+    return np.asarray(summary(x, axis=1, keepdims=True, **options))
 
 
 class Preparer:
@@ -34,28 +44,48 @@ class Preparer:
     def __init__(self, stored: Stored) -> None:
         self.fitted: dict[str, Any] = read_json(stored.parts("preparation")[0])["fitted"]
         self.kept = np.array(self.fitted["varying"])[self.fitted["top"]]
+        self._format = stored.format
 
-    def transformed(self, x: Matrix, steps: int | None = None) -> Matrix:
+    def transformed(self, x: Matrix, steps: int | None = None) -> tuple[Matrix, Matrix]:
+        """The cells, and how far each may be from the run's: every step magnifies the last's."""
+        error = np.zeros_like(x)
         for step in self.fitted["transforms"][:steps]:
             name, options = step["name"], step["options"]
+            error += _STEP * np.abs(x)
             if name == "log":
-                x = np.log(x)
+                x, error = np.log(x), error / x
             elif name == "log2p1":
-                x = np.log1p(x) / np.log(2)
+                x, error = np.log1p(x) / np.log(2), error / (1 + x) / np.log(2)
             elif name == "snv":
-                x = (x - np.nanmean(x, axis=1)[:, None]) / np.nanstd(x, axis=1, ddof=1)[:, None]
+                deviations = _by_row(np.nanstd, x, ddof=1)
+                x = (x - _by_row(np.nanmean, x)) / deviations
+                error = _by_row(np.nanmax, error) * (2 + np.abs(x)) / deviations
             elif name == "median_ratio":
-                logs = np.log(x[:, options["reference"]]) - options["mean_logs"]
-                finite = np.isfinite(logs)
-                middle = (
-                    np.median(logs, axis=1)
-                    if finite.all()
-                    else np.nanmedian(np.where(finite, logs, np.nan), axis=1)
-                )
-                x = x / np.exp(middle)[:, None]
+                x, error = self._sized(x, error, **options)
             else:
-                x = _smoothed(x, **options)
-        return x
+                x, error = self._savgol(x, error, **options)
+            error += _STEP * np.abs(x)
+        return x, error
+
+    @staticmethod
+    def _sized(
+        x: Matrix, error: Matrix, reference: list[int], mean_logs: list[float]
+    ) -> tuple[Matrix, Matrix]:
+        counts = np.where(x[:, reference] > 0, x[:, reference], np.nan)
+        logs = np.log(counts)
+        median = np.nanmedian if np.isnan(logs).any() else np.median
+        sizes = np.exp(_by_row(median, logs - mean_logs))
+        of_logs = error[:, reference] / counts + _STEP * (np.abs(logs) + np.abs(mean_logs))
+        return x / sizes, (error + x * _by_row(np.nanmax, of_logs)) / sizes
+
+    def _savgol(
+        self, x: Matrix, error: Matrix, width: int, order: int, derivative: int
+    ) -> tuple[Matrix, Matrix]:
+        weights = _smoothing(width, order, derivative)
+        # Format 1 fitted raw powers of the place in the window, which are ill-conditioned.
+        conditioning = order + (float(width // 2) ** order if self._format == 1 else 0)
+        error, sizes = error + conditioning * _STEP * np.abs(x), np.abs(weights)
+        return _smoothed(x, weights), _smoothed(error, sizes + sizes.mean(axis=0))
 
     @cached_property
     def model(self) -> tuple[Vector, Vector, Matrix]:
@@ -64,32 +94,40 @@ class Preparer:
         )
         return means, divisors, axes
 
-    def filled(self, x: Matrix) -> Matrix:
+    def filled(self, x: Matrix, error: Matrix) -> tuple[Matrix, Matrix]:
         """A gap holds the value that the model rebuilds from the row that includes it."""
         gaps = np.isnan(x)
         if not gaps.any():
-            return x
+            return x, error
         means, divisors, axes = self.model
-        known = np.where(gaps, 0, (x - means) / divisors) @ axes
+        y = np.where(gaps, 0, (x - means) / divisors)
         unknown = np.tensordot(gaps.astype(float), np.einsum("jk,jl->jkl", axes, axes), 1)
-        t = np.linalg.solve(np.eye(axes.shape[1]) - unknown, known[..., None])[..., 0]
-        return np.where(gaps, t @ axes.T * divisors + means, x)
+        inverses = np.linalg.inv(np.eye(axes.shape[1]) - unknown)
+        t = np.einsum("ikl,il->ik", inverses, y @ axes)
+        # A row with few known cells has a nearly singular system, which magnifies every error.
+        rounding = 4 * summing(len(axes))
+        of_known = (np.where(gaps, 0, error / divisors) + rounding * np.abs(y)) @ np.abs(axes)
+        of_system = rounding * _by_row(np.sum, np.abs(t))
+        of_t = _by_row(np.sum, of_known + of_system) * np.abs(inverses).sum(axis=2)
+        of_gaps = of_t @ np.abs(axes.T) * divisors + 4 * EPS * np.abs(means)
+        return np.where(gaps, t @ axes.T * divisors + means, x), np.where(gaps, of_gaps, error)
 
 
 def _check_references(stored: Stored, audit: Audit, preparer: Preparer) -> None:
     names = np.array(stored.names("data"), dtype=object)
     for index, step in enumerate(preparer.fitted["transforms"]):
         if step["name"] == "median_ratio":
-            blocks = (
-                preparer.transformed(b.matrices[0][b.w > 0], index) for b in stored.walk("data")
-            )
-            logs = sum(np.log(x).sum(axis=0) for x in blocks) / stored.n
+            logs, errors = np.zeros((2, len(names)))
+            for block in stored.walk("data"):
+                x, error = preparer.transformed(block.matrices[0][block.w > 0], index)
+                logs += np.log(x).sum(axis=0) / stored.n
+                errors += (error / x + summing(stored.n) * np.abs(np.log(x))).sum(axis=0) / stored.n
             reference = np.flatnonzero(np.isfinite(logs))
             check = audit.check("preparation", "median_ratio's reference is the mean log")
             check.compare(
                 step["options"]["mean_logs"],
                 np.take(logs, reference),
-                1000 * summing(stored.n),
+                errors[reference, None] + _STEP,
                 names[reference],
                 ["mean_logs"],
             )
@@ -104,50 +142,49 @@ def check_prepared(stored: Stored, audit: Audit) -> None:
         names[j] for j in preparer.kept
     ] != stored.variables:
         raise Broken("prepared", "its columns or transforms are not those of the settings")
-    low, high = np.full(len(names), np.nan), np.full(len(names), np.nan)
-    origin, sums, squares = np.empty(0), np.zeros(1), np.zeros(1)
+    low, high, widest = np.full((3, len(names)), np.nan)
+    origin = np.empty(0)
+    sums, squares, squared_errors = np.zeros((3, len(fitted["varying"])))
     for block in stored.walk("data", "prepared"):
-        x = preparer.transformed(block.matrices[0])
-        active = x if block.w.all() else x[block.w > 0]
-        low, high = (
-            np.fmin(low, np.fmin.reduce(active, initial=np.nan)),
-            np.fmax(high, np.fmax.reduce(active, initial=np.nan)),
-        )
-        x = preparer.filled(x[:, fitted["varying"]])
-        expected = x[:, fitted["top"]]
-        sizes = np.abs(expected).max(axis=1, keepdims=True)
-        if "savgol" in asked:  # a derivative is a small difference of the values as read
-            sizes = np.maximum(sizes, np.nanmax(np.abs(block.matrices[0]), axis=1, keepdims=True))
-        tolerance = _CHAIN * (sizes if asked else np.abs(expected).max(axis=0))
+        x, error = preparer.transformed(block.matrices[0])
+        active = slice(None) if block.w.all() else block.w > 0
+        low = np.fmin(low, np.fmin.reduce(x[active], initial=np.nan))
+        high = np.fmax(high, np.fmax.reduce(x[active], initial=np.nan))
+        widest = np.fmax(widest, np.fmax.reduce(error[active], initial=np.nan))
+        x, error = preparer.filled(x[:, fitted["varying"]], error[:, fitted["varying"]])
+        expected, tolerance = x[:, fitted["top"]], error[:, fitted["top"]]
         check.compare(block.matrices[1], expected, tolerance, block.ids, stored.variables)
         check.same_text(block.other_ids[0], block.ids, "id")
-        origin = origin if len(origin) else x[0]
+        squared_errors += block.w @ np.square(error + summing(stored.n) * np.abs(x))
+        origin = origin if len(origin) else x[block.w.argmax()]
         x = x - origin
         sums, squares = sums + block.w @ x, squares + block.w @ np.square(x, out=x)
     _check_references(stored, audit, preparer)
 
     varying = np.array(names, dtype=object)[fitted["varying"]]
-    variances = np.asarray(squares - np.square(sums))
+    variances, errors = squares - np.square(sums), np.sqrt(squared_errors)
     check = audit.check("preparation", "only constant and low-variance columns are left out")
     dropped = np.setdiff1d(np.arange(len(names)), fitted["varying"])
-    scale = np.nanmax(np.abs([low, high]))
     check.compare(
-        high[dropped], low[dropped], _CHAIN * scale, [names[j] for j in dropped], ["range"]
+        high[dropped],
+        low[dropped],
+        2 * widest[dropped, None],
+        [names[j] for j in dropped],
+        ["range"],
     )
     check.require(
         len(fitted["top"]) == min(settings.top_variables or len(varying), len(varying)),
         "top_variables is not met",
     )
     if len(rest := np.delete(np.arange(len(varying)), fitted["top"])):
-        best = rest[variances[rest].argmax()]
-        slack = 1e-9 * np.max(squares)
+        slack = _IMPUTED * squares + errors * (2 * np.sqrt(squares) + errors)
+        best = rest[(variances - slack)[rest].argmax()]
         check.require(
-            variances[best] <= variances[fitted["top"]].min() + slack,
+            (variances - slack)[best] <= (variances + slack)[fitted["top"]].min(),
             "it varies more than a kept variable",
             varying[best],
         )
     if fitted["filler"]:
-        means = origin + sums
-        tolerance = _IMPUTED * np.sqrt(np.maximum(variances, 0)) + summing(stored.n) * np.abs(means)
+        means, tolerance = origin + sums, _IMPUTED * np.sqrt(np.maximum(variances, 0)) + errors
         check = audit.check("preparation", "the filling's means are those of the filled table")
         check.compare(preparer.model[0], means, tolerance[:, None], varying, ["means"])

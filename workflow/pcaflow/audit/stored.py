@@ -34,13 +34,22 @@ class Stored:
         self.provenance = read_provenance(folder)
         self.settings = resolve(self.provenance["settings"])
         self.ledger = read_typed(folder / files.LEDGER.path, Ledger.from_record)
-        self.n: int = self.ledger.rows.active
-        self.d = self.n - self.settings.ddof
+        self.format: int = self.provenance["format_version"]
+        # The files that are not rechecked, because their definition has changed since.
+        self.outdated: dict[str, str] = {}
         self.analysed = "prepared" if self.settings.prepared else "data"
         self._names: dict[str, list[str]] = {}
         self._small: dict[str, tuple[pl.Series, Matrix]] = {}
         # Sums that one check takes in passing, and the next needs.
         self.carried: dict[str, Any] = {}
+
+    @property
+    def n(self) -> int:
+        return self.ledger.rows.active
+
+    @property
+    def d(self) -> int:
+        return self.n - self.settings.ddof
 
     def has(self, name: str) -> bool:
         return bool(files.RESULTS[name].parts_in(self.folder))
@@ -58,11 +67,15 @@ class Stored:
             raise Broken(name, "it is missing, and later files were made from it")
         return found
 
-    def table(self, name: str) -> pl.DataFrame:
+    def table(self, name: str, *columns: pl.Expr) -> pl.DataFrame:
         try:
-            return tables.read(self.parts(name))
+            return tables.collect(self.parts(name), lambda t: t.select(columns) if columns else t)
         except InputError:
             raise Broken(name, "it is not a Parquet file that can be read") from None
+
+    def one(self, name: str, summary: pl.Expr) -> Any:
+        """One value that sums up a table."""
+        return self.table(name, summary).item()
 
     def frames(self, name: str, rows: int, part: int | None = None) -> Iterator[pl.DataFrame]:
         try:

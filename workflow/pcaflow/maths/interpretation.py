@@ -7,11 +7,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from pcaflow.arrays import Indices, Matrix, Vector
 from pcaflow.maths.moments import Moments
+from pcaflow.maths.rounding import NOISE
 
 # An adjusted p-value under this is a finding.
 SIGNIFICANT = 0.05
 # A row this much nearer the centre than a typical one is on it, but for rounding.
 _AT_THE_CENTRE = 1e-24
+# A variance this small beside the mean square has hardly a digit left.
+_NO_VARIANCE = 1e-13
 # Up to so many groups, a dense product is faster than loading and building a sparse one.
 _FEW_GROUPS = 16
 
@@ -62,7 +65,9 @@ def eta2(weights: Vector, sums: Matrix, squares: Matrix) -> Vector:
     """The share of each axis's variance that lies between groups, from Σ w, Σ w·F, Σ w·F²."""
     mean = sums.sum(axis=0) / weights.sum()
     between = weights @ np.square(sums / weights[:, None] - mean)
-    return np.minimum(ratio(between, squares.sum(axis=0) - weights.sum() * mean**2), 1)
+    total = squares.sum(axis=0) - weights.sum() * mean**2
+    # The labelled rows may all lie at one place, and their variance is then rounding alone.
+    return np.minimum(ratio(between, total * (total > _NO_VARIANCE * squares.sum(axis=0))), 1)
 
 
 def p_value(explained: Vector, parameters: int, rows: float) -> Vector:
@@ -95,6 +100,8 @@ def covariate_moments(column: Vector, scores: Matrix, weights: Vector) -> Moment
 def covariate_correlations(moments: Moments) -> Vector:
     """That column's correlation with each axis."""
     spreads = np.sqrt(np.diag(moments.products))
+    # What is constant up to rounding over these rows is correlated with nothing.
+    spreads[spreads <= NOISE / 2 * np.abs(moments.means) * np.sqrt(moments.weight)] = 0
     return np.asarray(np.clip(ratio(moments.products[0, 1:], spreads[0] * spreads[1:]), -1, 1))
 
 
@@ -103,8 +110,13 @@ def covariate_deviation(moments: Moments, ddof: int) -> NDArray[Any]:
     return np.sqrt(ratio(moments.products[0, 0] * rows, moments.weight * (rows - ddof)))
 
 
-def ellipse(covariance: Matrix, confidence: float) -> tuple[float, float, float]:
-    """Half-axes and angle in degrees of the ellipse around that share of a normal group."""
+def ellipse(covariance: Matrix, rows: int, confidence: float) -> tuple[float, float, float]:
+    """Half-axes and angle in degrees of the ellipse that holds that share of a normal group.
+
+    The centre and covariance are estimated from m rows, so the squared radius is
+    2(m² − 1)/(m(m − 2)) · F(2, m − 2), whose quantile has a closed form.
+    """
+    squared_radius = (rows**2 - 1) / rows * np.expm1(-2 * np.log1p(-confidence) / (rows - 2))
     values, vectors = np.linalg.eigh(covariance)
-    minor, major = np.sqrt(np.maximum(values, 0) * -2 * np.log1p(-confidence))
+    minor, major = np.sqrt(np.maximum(values, 0) * squared_radius)
     return float(major), float(minor), float(np.degrees(np.arctan2(*vectors[::-1, 1])) % 180)

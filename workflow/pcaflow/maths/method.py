@@ -54,8 +54,8 @@ def rooted(block: Matrix, weights: Weights) -> Matrix:
 def sum_values(x: Matrix, weights: Weights) -> Sums:
     """Σ w·x, kept in extended precision so that the mean does not depend on the split."""
     x, weights = active(x, weights)
-    origin = x[0] if len(x) else np.zeros(x.shape[1])
-    # Summing distances from a row loses nothing when the mean dwarfs the spread.
+    origin = x[0 if weights is None else weights.argmax()] if len(x) else np.zeros(x.shape[1])
+    # Summing distances from the heaviest row loses nothing when the mean dwarfs the spread.
     offsets = (np.ones(len(x)) if weights is None else weights) @ (x - origin)
     weight = np.longdouble(len(x)) if weights is None else weights.sum(dtype=np.longdouble)
     return Sums(len(x), weight, origin * weight + offsets)  # type: ignore[arg-type]

@@ -27,11 +27,12 @@ class Moments:
         rows, columns = x.shape
         if not rows:
             return cls(0, np.zeros(()), np.zeros(columns), np.zeros((columns, columns)))
-        # Measured from the first row, a constant column has exactly no variance.
-        centered = x - x[0]
+        # Measured from the heaviest row, a constant column has exactly no variance.
+        origin = x[weights.argmax()]
+        centered = x - origin
         offsets = weights @ centered / weights.sum()
         centered -= offsets
-        return cls(rows, weights.sum(), x[0] + offsets, centered.T * weights @ centered)
+        return cls(rows, weights.sum(), origin + offsets, centered.T * weights @ centered)
 
     @classmethod
     def of_each_column(cls, x: Matrix, weights: Vector) -> "Moments":

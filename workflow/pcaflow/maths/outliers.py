@@ -1,9 +1,15 @@
 """Hotelling's T² (far along the kept axes) and Q (far from them). NaN means undefined."""
 
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from pcaflow.arrays import Indices, Mask, Matrix, Vector
+from pcaflow.arrays import EPSILON, Blocks, Indices, Mask, Matrix, Vector
+from pcaflow.maths import method
 from pcaflow.maths.eigen import Eigenpairs
+from pcaflow.maths.moments import Moments
 
 # Below this many rows per variable, fitted rows sit much closer to the axes than new ones.
 ROWS_PER_VARIABLE = 50
@@ -53,18 +59,87 @@ def q_limit(mean: float, deviation: float, level: float) -> float:
     return float(mean / h * chdtri(h, 1 - level))
 
 
+class ScoreSpread(NamedTuple):
+    """How the scores lie: T² is the squared length of (F − centre)·whitening."""
+
+    centre: Vector
+    whitening: Matrix
+
+    @classmethod
+    def of(cls, scores: Moments) -> "ScoreSpread":
+        """Each whitened score stays as near as it can to its own axis, so that it has variables."""
+        covariance = scores.products / (scores.rows - 1)
+        deviations = np.sqrt(np.diag(covariance))
+        values, vectors = np.linalg.eigh(covariance / deviations / deviations[:, None])
+        roots = np.sqrt(np.maximum(values, len(values) * EPSILON))
+        return cls(scores.means, vectors / roots @ vectors.T / deviations[:, None])
+
+    def as_record(self) -> dict[str, Any]:
+        return {"centre": self.centre.tolist(), "whitening": self.whitening.tolist()}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "ScoreSpread":
+        return cls(np.array(record["centre"]), np.array(record["whitening"]))
+
+
+def _unweighted(x: Matrix) -> Moments:
+    return Moments.of_all_pairs(x, np.ones(len(x)))
+
+
+def unweighted_moments(
+    blocks: Blocks, model: Eigenpairs, n: int, d: int
+) -> tuple[ScoreSpread, tuple[float, float]]:
+    """The spread of the scores, and Q's mean and deviation, with each active row counted once.
+
+    The eigenvalues would describe the few heavy rows, which the axes fit better than the rest.
+    Residuals of mean μ and covariance Σ give Q the variance 2·tr Σ² + 4·μᵀΣμ.
+    """
+    vectors, unit = model.vectors, np.sqrt(model.values[0])  # so that no fourth power overflows
+
+    def split(y: Matrix) -> tuple[Matrix, Matrix]:
+        scores = y @ vectors / unit
+        return scores, y / unit - scores @ vectors.T
+
+    if len(vectors) > n:
+        scores, residuals = split(method.active_rows(blocks())[0])
+        # The n rows span n directions at most, and lengths are the same in a basis of those.
+        in_basis = np.asarray(np.linalg.qr(residuals.T, mode="r")).T
+        along, away = _unweighted(scores), _unweighted(in_basis)
+    else:
+        parts = (tuple(map(_unweighted, split(method.active(*block)[0]))) for block in blocks())
+        along, away = reduce(lambda a, b: (a[0] + b[0], a[1] + b[1]), parts)
+    covariance, offset = away.products / d, away.means * np.sqrt(n / d)
+    mean = np.trace(covariance) + offset @ offset
+    variance = 2 * np.square(covariance).sum() + 4 * offset @ covariance @ offset
+    centre, whitening = ScoreSpread.of(along)
+    q = float(mean * unit**2), float(np.sqrt(variance) * unit**2)
+    return ScoreSpread(centre * unit, whitening / unit), q
+
+
 class Distances:
     """T² and Q of a block of standardized rows, on the axes of `model`."""
 
     def __init__(
-        self, y: Matrix, scores: Matrix, squared: Vector, model: Eigenpairs, n: int, d: int
+        self,
+        y: Matrix,
+        scores: Matrix,
+        squared: Vector,
+        model: Eigenpairs,
+        n: int,
+        d: int,
+        spread: ScoreSpread | None = None,
     ) -> None:
-        """`scores` is Y·V, and `squared` each row's squared distance from the centre."""
+        """`scores` is Y·V, and `squared` each row's squared distance from the centre.
+
+        Without weights the eigenvalues give the scores' spread, and `spread` is not needed.
+        """
         self._y, self._scores, self._vectors = y, scores, model.vectors
-        self._precisions = (n - 1) / (model.values * d)
-        squares = np.square(scores)
-        self.t2: Vector = squares @ self._precisions
-        self.q: Vector = squared - squares.sum(axis=1)
+        if spread is None:
+            self._whitened = scores * np.sqrt((n - 1) / (model.values * d))
+        else:
+            self._whitened = (scores - spread.centre) @ spread.whitening
+        self.t2: Vector = np.einsum("ij,ij->i", self._whitened, self._whitened)
+        self.q: Vector = squared - np.einsum("ij,ij->i", scores, scores)
         # Pythagoras loses digits for a row that lies almost on the axes.
         close = np.flatnonzero(self.q < _CLOSE_TO_THE_AXES * squared)
         self.q[close] = self._squared_residuals(close).sum(axis=1)
@@ -73,13 +148,16 @@ class Distances:
         return np.square(self._y[rows] - self._scores[rows] @ self._vectors.T)
 
     def shares(self, rows: Indices, of_q: Mask) -> Matrix:
-        """Each variable's percentage of a row's T² or Q. Those of T² may be negative."""
-        along, away = rows[~of_q], rows[of_q]
+        """Each variable's percentage of a row's T² or Q.
+
+        Both are squared lengths: of the whitened scores turned back to the variables, and of the
+        residuals. So each splits into one square for each variable.
+        """
         parts = np.empty((len(rows), self._y.shape[1]))
-        parts[~of_q] = self._y[along] * (self._scores[along] * self._precisions @ self._vectors.T)
-        parts[of_q] = self._squared_residuals(away)
-        parts *= 100 / np.where(of_q, self.q[rows], self.t2[rows])[:, None]
-        return parts
+        parts[~of_q] = np.square(self._whitened[rows[~of_q]] @ self._vectors.T)
+        parts[of_q] = self._squared_residuals(rows[of_q])
+        parts /= parts.sum(axis=1, keepdims=True)
+        return np.multiply(parts, 100, out=parts)
 
 
 def largest(shares: Matrix, count: int) -> tuple[Indices, Matrix]:

@@ -6,17 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from pcaflow.arrays import Blocks, Indices, Matrix, Weights
+from pcaflow.arrays import Blocks, Indices, Mask, Matrix, Weights
 from pcaflow.errors import InputError
 from pcaflow.maths import eigen, method, retention
 from pcaflow.maths.impute import Filler, fit_filler
 from pcaflow.maths.moments import Moments
+from pcaflow.maths.rounding import NOISE
 from pcaflow.maths.transforms import OutsideDomain, Transform, fit_median_ratio
 
 # The table is held in memory while it is imputed, up to this many cells.
 _HELD_CELLS = 25_000_000
 # Structure before imputation is judged on the first so many variables, as R would be huge.
 _TESTED_VARIABLES = 500
+# A few rows mostly show that every column varies, so they are judged in small steps.
+_JUDGED_CELLS, _JUDGED_ROWS = 2**16, 16
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Preparation:
     filler: Filler | None  # of the varying columns
     top: Indices  # of the varying columns
     structure: bool = True  # False if only the imputation would correlate the variables
+    gaps: Indices | None = None  # of every column, in the active rows; known only when fitting
 
     @property
     def kept(self) -> Indices:
@@ -88,16 +92,44 @@ def _through(blocks: Blocks, transforms: Sequence[Transform]) -> Iterator[tuple[
         yield x, weights
 
 
+def _vary_beyond_rounding(blocks: Blocks, transforms: Sequence[Transform], columns: Mask) -> Mask:
+    """Of these columns, those where no one value lies within the rounding error of every cell."""
+    # Only `snv` after another transform can refuse a row that the transforms alone let through.
+    reads_all = any(transform.name == "snv" for transform in transforms[1:])
+    at_least, at_most = np.full(len(columns), -np.inf), np.full(len(columns), np.inf)
+    size, start = max(_JUDGED_CELLS // len(columns), _JUDGED_ROWS), 0
+    for block, weights in blocks():
+        for first in range(0, len(block), size):
+            x = block[first : first + size]
+            error = NOISE * np.abs(x)
+            try:
+                for transform in transforms:
+                    x, error = transform.with_error(x, error)
+            except OutsideDomain as fault:
+                fault.row += start + first
+                raise
+            if weights is not None:
+                x = np.where(weights[first : first + size, None] > 0, x, np.nan)
+            at_least = np.fmax(at_least, np.fmax.reduce(x - error))
+            at_most = np.fmin(at_most, np.fmin.reduce(x + error))
+            if not reads_all and (at_least > at_most)[columns].all():
+                return columns
+        start += len(block)
+    return columns & (at_least > at_most)
+
+
 class _KnownValues:
     """Each column's range and moments, over the active cells that are not gaps."""
 
     def __init__(self, blocks: Iterator[tuple[Matrix, Weights]]) -> None:
-        self.has_gaps = False
+        self.has_gaps, self.gaps = False, np.zeros(1, dtype=np.intp)
         self.low = self.high = np.full(1, np.nan)
         self.moments = Moments(0, np.zeros(1), np.zeros(1), np.zeros(1))
         for block, weights in blocks:
             self.has_gaps |= bool(np.isnan(block).any())
             x, weights = method.active(block, weights)
+            if self.has_gaps:
+                self.gaps = self.gaps + np.isnan(x).sum(axis=0)
             if len(x):
                 self.low = np.fmin(self.low, np.fmin.reduce(x))
                 self.high = np.fmax(self.high, np.fmax.reduce(x))
@@ -136,7 +168,10 @@ def fit_preparation(
             )
 
     known = _KnownValues(_through(blocks, transforms))
-    varying = np.flatnonzero(known.low < known.high)
+    varies = known.low < known.high
+    if transforms:
+        varies = _vary_beyond_rounding(blocks, transforms, varies)
+    varying = np.flatnonzero(varies)
     if not len(varying):
         raise InputError("Every column is constant after `transform`. Change that setting.")
     means, squares = known.moments.means[varying], known.moments.products[varying]
@@ -159,4 +194,5 @@ def fit_preparation(
             squares = _KnownValues((filled(x), weights) for x, weights in blocks()).moments.products
 
     top = np.sort(np.argsort(-squares, kind="stable")[:top_variables])
-    return Preparation(tuple(transforms), varying, filler, top, structure)
+    gaps = known.gaps if known.has_gaps else None
+    return Preparation(tuple(transforms), varying, filler, top, structure, gaps)

@@ -19,6 +19,7 @@ _LONG_COLUMN = 1000
 _FOLDS = 20
 _FOLDS_OF_LARGE_TABLES = 5
 _LARGE_TABLE_CELLS = 2_000_000
+_HEAVY = 2  # times the mean weight
 # An axis is lost in a resample when under half of its variance lies along any one axis there.
 _FOUND_AGAIN = 0.5
 _MOST_LOST = 0.1
@@ -161,7 +162,11 @@ def parallel_thresholds(
 
 
 def cross_validated_q(fit: Fit, blocks: Blocks, k: int) -> Vector:
-    """Each row's Q under a fit that did not see it. Folds take every few rows in turn."""
+    """Each row's Q under a fit that did not see it. Folds take every few rows in turn.
+
+    Heavy rows are never held out: the fit without one is not the fit that new rows will meet.
+    """
+    total_weight = sum(len(y) if weights is None else weights.sum() for y, weights in blocks())
     large = fit.n * fit.p > _LARGE_TABLE_CELLS
     folds = min(fit.n, _FOLDS_OF_LARGE_TABLES if large else _FOLDS)
 
@@ -169,6 +174,8 @@ def cross_validated_q(fit: Fit, blocks: Blocks, k: int) -> Vector:
         start = 0
         for y, weights in _active(blocks):
             held_out = np.arange(start, start + len(y)) % folds == fold
+            if weights is not None:
+                held_out &= weights <= _HEAVY * total_weight / fit.n
             yield y, np.where(held_out, 0.0, 1.0 if weights is None else weights), held_out
             start += len(y)
 

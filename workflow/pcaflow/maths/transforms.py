@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pcaflow.arrays import Mask, Matrix, Vector, Weights
+from pcaflow.arrays import EPSILON, Mask, Matrix, Vector, Weights
 from pcaflow.errors import InputError, quoted
 from pcaflow.maths import method
+from pcaflow.maths.rounding import is_constant
 
 
 class OutsideDomain(Exception):
@@ -30,7 +31,14 @@ class Transform:
     options: dict[str, Any] = field(default_factory=dict)  # the user's, and fitted ones
 
     def __call__(self, x: Matrix) -> Matrix:
-        return _FUNCTIONS[self.name](x, **self.options)
+        function, _ = _FUNCTIONS[self.name]
+        return function(x, **self.options)
+
+    def with_error(self, x: Matrix, error: Matrix) -> tuple[Matrix, Matrix]:
+        """The result, and how far rounding may have moved each cell, given the same of `x`."""
+        function, carried_error = _FUNCTIONS[self.name]
+        y = function(x, **self.options)
+        return y, carried_error(x, error, y, **self.options) + 2 * EPSILON * np.abs(y)
 
 
 def _refuse_cells(x: Matrix, outside: Mask, why: str) -> None:
@@ -97,31 +105,91 @@ def fit_median_ratio(blocks: Iterable[tuple[Matrix, Weights]]) -> Transform:
     )
 
 
+_FLAT_ROW = "`snv` cannot scale a row whose values are all equal. Remove it"
+
+
+def _row_deviations(x: Matrix) -> Matrix:
+    deviation = np.nanstd if np.isnan(x).any() else np.std
+    return np.asarray(deviation(x, axis=1, ddof=1, keepdims=True))
+
+
 def _snv(x: Matrix) -> Matrix:
-    flat = np.fmin.reduce(x, axis=1) == np.fmax.reduce(x, axis=1)
-    _refuse_rows(flat, "`snv` cannot scale a row whose values are all equal. Remove it")
-    mean, deviation = (np.nanmean, np.nanstd) if np.isnan(x).any() else (np.mean, np.std)
+    _refuse_rows(is_constant(np.fmin.reduce(x, axis=1), np.fmax.reduce(x, axis=1)), _FLAT_ROW)
+    mean = np.nanmean if np.isnan(x).any() else np.mean
     centered = x - mean(x, axis=1, keepdims=True)
-    return np.asarray(centered / deviation(centered, axis=1, ddof=1, keepdims=True))
+    return np.asarray(centered / _row_deviations(centered))
+
+
+def _savgol_weights(width: int, order: int, derivative: int) -> Matrix:
+    """Column j takes a window to its fitted polynomial, or that one's derivative, at place j.
+
+    SciPy's `savgol_filter` fits raw powers, which loses up to ten digits in a wide window: a
+    flat region would then seem to vary. Chebyshev polynomials lose none.
+    """
+    chebyshev, places = np.polynomial.chebyshev, np.linspace(-1, 1, width)
+    fit = chebyshev.chebfit(places, np.eye(width), order)
+    step = 1 / max(width // 2, 1)
+    return np.asarray(chebyshev.chebval(places, chebyshev.chebder(fit, derivative, step)))
+
+
+def _filtered(x: Matrix, weights: Matrix) -> Matrix:
+    """Each cell from the window around it. The first and last windows also serve the ends."""
+    from scipy.ndimage import correlate1d
+
+    width, half = len(weights), len(weights) // 2
+    result = correlate1d(x, weights[:, half], axis=1)
+    result[:, :half] = x[:, :width] @ weights[:, :half]
+    result[:, x.shape[1] - half :] = x[:, -width:] @ weights[:, half + 1 :]
+    return np.asarray(result)
 
 
 def _savgol(x: Matrix, width: int, order: int, derivative: int) -> Matrix:
-    from scipy.signal import savgol_filter
-
     if width > x.shape[1]:
         raise InputError(
             f"The `savgol` width is {width}, but there are {x.shape[1]} variables. Lower it."
         )
     _refuse_cells(x, np.isnan(x), "`savgol` cannot smooth across a gap. Set `missing: drop`")
-    if not len(x):
-        return x
-    return np.asarray(savgol_filter(x, width, order, deriv=derivative, axis=1, mode="interp"))
+    return _filtered(x, _savgol_weights(width, order, derivative))
 
 
-_FUNCTIONS: dict[str, Callable[..., Matrix]] = {
-    "log": _log,
-    "log2p1": _log2p1,
-    "median_ratio": _median_ratio,
-    "snv": _snv,
-    "savgol": _savgol,
+# Each of these bounds the error of a transform's result y, given that of its input x.
+
+
+def _log_error(x: Matrix, error: Matrix, y: Matrix) -> Matrix:
+    return error / x
+
+
+def _log2p1_error(x: Matrix, error: Matrix, y: Matrix) -> Matrix:
+    return np.asarray(error / ((1 + x) * np.log(2)))
+
+
+def _median_ratio_error(
+    x: Matrix, error: Matrix, y: Matrix, reference: list[int], mean_logs: list[float]
+) -> Matrix:
+    """A row's size is found through logs, so it is as uncertain as they are large."""
+    counts = np.where(x[:, reference] > 0, x[:, reference], np.nan)
+    of_logs = error[:, reference] / counts + EPSILON * (np.abs(np.log(counts)) + np.abs(mean_logs))
+    sizes = np.nanmax(x, axis=1, keepdims=True) / np.nanmax(y, axis=1, keepdims=True)
+    return np.asarray(error / sizes + y * np.nanmedian(of_logs, axis=1, keepdims=True))
+
+
+def _snv_error(x: Matrix, error: Matrix, y: Matrix) -> Matrix:
+    # An earlier transform may have left nothing of a row but rounding.
+    _refuse_rows(np.nanmax(x - error, axis=1) <= np.nanmin(x + error, axis=1), _FLAT_ROW)
+    of_row = np.nanmax(error, axis=1, keepdims=True)
+    return np.asarray((error + of_row * (1 + np.abs(y))) / _row_deviations(x))
+
+
+def _savgol_error(x: Matrix, error: Matrix, y: Matrix, **options: int) -> Matrix:
+    sizes = np.abs(_savgol_weights(**options))
+    # Even a weight that should be 0 has the rounding of the others.
+    return _filtered(error, sizes + sizes.mean(axis=0))
+
+
+_FUNCTIONS: dict[str, tuple[Callable[..., Matrix], Callable[..., Matrix]]] = {
+    "log": (_log, _log_error),
+    "log2p1": (_log2p1, _log2p1_error),
+    "median_ratio": (_median_ratio, _median_ratio_error),
+    "snv": (_snv, _snv_error),
+    "savgol": (_savgol, _savgol_error),
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcaflow import files
+from pcaflow.reports import filled
 from pcaflow.results import Results
 from pcaflow.words import Escaped, Words
 
@@ -45,13 +46,17 @@ def kept(results: Results, words: Words) -> Iterator[Escaped]:
         yield words("none_passed", rule=rule)
 
 
+def _named(results: Results, words: Words, variable: int) -> Escaped:
+    return filled.marked(results, words, results.variables[variable])
+
+
 def _describe(results: Results, words: Words, axis: int) -> Escaped:
     r = results.axis_correlations[axis]
     order = np.argsort(
         -np.abs(r * results.spreads / results.spreads.max()).round(12), kind="stable"
     )
     high, low = (
-        words.names([results.variables[j] for j in found[:_NAMES]], _NAMES, len(found))
+        words.names([_named(results, words, j) for j in found[:_NAMES]], _NAMES, len(found))
         for found in (order[r[order] >= _CLEAR], order[r[order] <= -_CLEAR])
     )
     if high and low:
@@ -90,8 +95,8 @@ def pairs(results: Results, words: Words) -> Iterator[Escaped]:
             found = True
             yield words(
                 key,
-                first=words.text(results.variables[first]),
-                second=words.text(results.variables[second]),
+                first=_named(results, words, int(first)),
+                second=_named(results, words, int(second)),
                 r=words.number(r[first, second]),
             )
     if found and len(r) < len(results.variables):
@@ -99,6 +104,7 @@ def pairs(results: Results, words: Words) -> Iterator[Escaped]:
 
 
 def cautions(results: Results, words: Words) -> Iterator[Escaped]:
+    yield from filled.caution(results, words, _CLEAR)
     shown = max(*results.settings.axes, min(results.kept, _DESCRIBED_AXES))
     for axis in results.fact(files.EIGENPAIRS, "tied_axes", []):
         if axis <= shown:

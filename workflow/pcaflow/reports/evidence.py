@@ -7,6 +7,7 @@ import polars as pl
 
 from pcaflow import files
 from pcaflow.maths.interpretation import SIGNIFICANT
+from pcaflow.reports import filled
 from pcaflow.results import Results
 from pcaflow.store import tables
 from pcaflow.words import Escaped, Words
@@ -130,7 +131,8 @@ def unusual(results: Results, words: Words) -> Iterator[Escaped]:
             )
             main = of_row.filter(pl.col("share") >= pl.col("share").max() / 2)["variable"].to_list()
             key = "outlier_extra" if name in results.ledger.supplementary_rows else "outlier_row"
-            rows.append(words(key, id=words.text(name), names=words.names(main)))
+            names = words.names([filled.marked(results, words, variable) for variable in main])
+            rows.append(words(key, id=words.text(name), names=names))
         yield words("outliers", count=outliers, rows=words.names(rows, _MOST_OUTLIERS, outliers))
 
 

@@ -1,10 +1,13 @@
 """About each row: how well the axes show it, how much it shapes them, how unusual it is."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
 from pcaflow import files
 from pcaflow.arrays import Mask, Matrix, Vector
+from pcaflow.ledger import Role
 from pcaflow.maths import interpretation, outliers, resampling
 from pcaflow.results import Results
 from pcaflow.steps.long_tables import components, cycled, each_repeated, numbers
@@ -19,6 +22,14 @@ def limits(results: Results) -> None:
     n, p, k = results.n, len(results.variables), len(results.model.values)
     levels = results.settings.confidence, outliers.outlier_level(n)
     fitted_q = outliers.q_moments(results.eigenvalues["eigenvalue"].to_numpy()[k:])
+    why = "Q is null when the kept axes hold all the variance; the T² limit when n ≤ k + 1"
+    facts: dict[str, Any] = {"undefined": why}
+    if results.ledger.named(Role.WEIGHT):
+        blocks = results.walkable(files.STANDARDIZED)
+        spread, unweighted_q = outliers.unweighted_moments(blocks, results.model, n, results.d)
+        facts["score_spread"] = spread.as_record()
+        if fitted_q[0] > 0:
+            fitted_q = unweighted_q
     kinds = [("fitted", outliers.t2_limit, fitted_q)]
     if results.settings.has_unfitted_rows:
         new_q = fitted_q
@@ -35,8 +46,7 @@ def limits(results: Results) -> None:
     )
     frame = pl.DataFrame({"rows": [kind for kind, _, _ in kinds], "axes": k})
     frame = frame.with_columns(**{name: numbers(values[:, j]) for j, name in enumerate(_LIMITS)})
-    why = "Q is null when the kept axes hold all the variance; the T² limit when n ≤ k + 1"
-    results.write(files.LIMITS, frame, {"undefined": why} | seal(frame))
+    results.write(files.LIMITS, frame, facts | seal(frame))
 
 
 class OutlierTest:
@@ -45,13 +55,16 @@ class OutlierTest:
     def __init__(self, results: Results) -> None:
         self._results, self._variables = results, pl.Series(results.variables)
         self._limits = results.table(files.LIMITS).select(_LIMITS).to_numpy()
+        spread = results.fact(files.LIMITS, "score_spread")
+        self._spread = outliers.ScoreSpread.from_record(spread) if spread else None
 
     def tables(
         self, ids: pl.Series, y: Matrix, scores: Matrix, squared: Vector, unfitted: Mask
     ) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The rows of `outliers.parquet`, and of `outlier_causes.parquet`."""
         model, n, d = self._results.model, self._results.n, self._results.d
-        found = outliers.Distances(y, scores[:, : len(model.values)], squared, model, n, d)
+        scores = scores[:, : len(model.values)]
+        found = outliers.Distances(y, scores, squared, model, n, d, self._spread)
         # Each of these has a row for T² and a row for Q.
         near, far = np.split(self._limits.T[:, unfitted.astype(np.intp)], 2)
         values = np.array([found.t2, np.where(np.isnan(near[1]), np.nan, found.q)])

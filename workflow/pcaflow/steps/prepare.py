@@ -42,9 +42,11 @@ def fit_preparation(results: Results) -> None:
     except OutsideDomain as fault:
         raise fault.message(_locate(results, fault.row), names) from None
     constant = np.setdiff1d(np.arange(len(names)), fitted.varying)
+    gaps = {} if fitted.gaps is None else {names[j]: int(fitted.gaps[j]) for j in fitted.kept}
     record = {
         "constant": [names[j] for j in constant],
         "not_among_top_variables": [names[j] for j in np.setdiff1d(fitted.varying, fitted.kept)],
+        "filled": {name: count for name, count in gaps.items() if count},
         "structure": fitted.structure,
         "fitted": fitted.as_record(),
     }

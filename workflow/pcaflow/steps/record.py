@@ -8,6 +8,7 @@ from pcaflow import files, process
 from pcaflow.errors import InputError
 from pcaflow.results import Results
 from pcaflow.settings.declared import OF_ONE_ANALYSIS
+from pcaflow.store.seal import digest
 from pcaflow.versions import code_hash, versions
 
 
@@ -21,6 +22,7 @@ def provenance(results: Results, inputs: Sequence[Mapping[str, object]]) -> None
         "inputs": list(inputs),
         "settings": {name: getattr(results.settings, name) for name in OF_ONE_ANALYSIS},
         "found": found | {"id": results.ledger.id},
+        "ledger_sha256": digest(results.record(files.LEDGER)),
         "versions": versions(),
         "code_sha256": code_hash(),
         "machine": {

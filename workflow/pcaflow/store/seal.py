@@ -1,10 +1,18 @@
-"""Checksums for numbers that only a long resampling could give again."""
+"""Checksums for what only a long resampling, or the input, could give again."""
 
+import hashlib
+import json
 import zlib
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import polars as pl
+
+
+def digest(record: Mapping[str, Any]) -> str:
+    """The SHA-256 of a record's content, however its file is laid out."""
+    return hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()
 
 
 def seal(frame: pl.DataFrame) -> dict[str, Any]:

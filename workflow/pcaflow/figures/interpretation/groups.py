@@ -1,4 +1,4 @@
-"""Each group's centre and ellipse."""
+"""Each group's centre and ellipse, or its outline if it is small."""
 
 from functools import partial
 
@@ -7,12 +7,12 @@ import polars as pl
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Ellipse
+from matplotlib.patches import Ellipse, Patch, Polygon
 
 from pcaflow import files
-from pcaflow.arrays import Matrix
+from pcaflow.arrays import Indices, Matrix
 from pcaflow.figures import cloud
-from pcaflow.figures.colour import colour_of, first_grouping
+from pcaflow.figures.colour import Colour, colour_of, first_grouping
 from pcaflow.figures.drawing import plane
 from pcaflow.figures.drawing.canvas import (
     INK,
@@ -22,6 +22,8 @@ from pcaflow.figures.drawing.canvas import (
 from pcaflow.figures.drawing.data import PALETTE, Heading, Points
 from pcaflow.figures.spec import Drawing, Spec
 from pcaflow.figures.view import View
+from pcaflow.ledger import Role
+from pcaflow.results import Results
 from pcaflow.words import Words
 
 
@@ -37,6 +39,13 @@ def has_content(view: View) -> bool:
     return bool(_grouping(view))
 
 
+def _rows_of(results: Results, colour: Colour, groups: list[str]) -> Indices:
+    """The rows of some small groups, which a sample of a large table would miss."""
+    wanted = pl.nth(colour.column).is_in(groups).arg_true()
+    found = results.query(colour.file, lambda table: table.select(wanted))
+    return found.to_series().to_numpy().astype(np.intp)
+
+
 def plan(view: View) -> Drawing:
     results, words = view.results, view.words
     colour = colour_of(results, _grouping(view), words)
@@ -46,11 +55,29 @@ def plan(view: View) -> Drawing:
     in_order = pl.DataFrame({"category": colour.groups})
     table = in_order.join(ellipses, "category", "left", maintain_order="left")
     small = table.filter(pl.col("major").is_null())["category"].to_list()
-    too_small = words("f_no_ellipse", names=words.names(small)) if small else ""
-    heading = view.heading("f_groups", view.scale_note, too_small, view.sample_note)
+    rows = np.union1d(view.rows, _rows_of(results, colour, small)) if small else view.rows
+    heading = view.heading(
+        "f_groups",
+        view.scale_note,
+        words("f_no_ellipse", names=words.names(small)) if small else "",
+        words("f_counted_once") if results.ledger.named(Role.WEIGHT) else "",
+        words("f_sampled", count=len(rows), total=results.rows) if len(rows) < results.rows else "",
+    )
     shapes = table.select("x", "y", "major", "minor", "angle").to_numpy()
-    points, level = cloud.points(results, view.rows, colour), words.level(view.settings.confidence)
+    points, level = cloud.points(results, rows, colour), words.level(view.settings.confidence)
     return partial(draw, heading, words, view.plane_titles, points, shapes, level)
+
+
+def _outline(points: Points, group: int) -> Matrix:
+    """The corners of the convex hull of a group's active rows."""
+    from scipy.spatial import ConvexHull
+
+    assert points.colouring is not None
+    xy = np.unique(points.xy[(points.colouring.values == group) & ~points.supplementary], axis=0)
+    if len(xy) < 3:
+        return xy
+    # "QJ" shakes the points a little, so that even those on one line have a hull.
+    return np.asarray(xy[ConvexHull(xy / np.abs(xy).max(), qhull_options="QJ").vertices])
 
 
 def draw(
@@ -63,25 +90,28 @@ def draw(
         np.column_stack([np.hypot(major * cos, minor * sin), np.hypot(major * sin, minor * cos)])
     )
     centres = np.nan_to_num(shapes[:, :2])
-    extra = [
-        Line2D([], [], ls="", marker="+", color=INK, ms=8, mew=1.2, label=words("f_centre")),
-        Line2D([], [], color=SOFT, lw=1.1, label=words("f_ellipse", level=level)),
-    ]
+    patches: dict[int, Patch] = {}
+    for group in range(len(shapes)):
+        if not np.isnan(major[group]):
+            size = 2 * major[group], 2 * minor[group]
+            patches[group] = Ellipse((x[group], y[group]), *size, angle=angle[group])
+        elif len(corners := _outline(points, group)) > 1:
+            # A closed path would go back over a single side, and fill in its dashes.
+            patches[group] = Polygon(corners, closed=len(corners) > 2, ls="--")
+
+    extra = [Line2D([], [], ls="", marker="+", color=INK, ms=8, mew=1.2, label=words("f_centre"))]
+    for kind, style, label in (
+        (Ellipse, "-", words("f_ellipse", level=level)),
+        (Polygon, "--", words("f_outline")),
+    ):
+        if any(isinstance(patch, kind) for patch in patches.values()):
+            extra.append(Line2D([], [], color=SOFT, lw=1.1, ls=style, label=label))
     reach = np.vstack([points.xy, centres + half, centres - half])
     canvas, axes = plane.with_points(heading, words, titles, points, reach, extra, faded=True)
-    for index in np.flatnonzero(~np.isnan(major)):
-        colour = to_rgb(PALETTE[index])
-        size = 2 * major[index], 2 * minor[index]
-        axes.add_patch(
-            Ellipse(
-                (x[index], y[index]),
-                *size,
-                angle=angle[index],
-                fc=(*colour, 0.07),
-                ec=colour,
-                lw=1.1,
-            )
-        )
+    for group, patch in patches.items():
+        colour = to_rgb(PALETTE[group])
+        patch.set(facecolor=(*colour, 0.07), edgecolor=colour, linewidth=1.1)
+        axes.add_patch(patch)
     axes.scatter(x, y, 70, INK, marker="+", lw=1.2, zorder=4)
     return canvas.figure
 

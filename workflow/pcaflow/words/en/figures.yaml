@@ -56,7 +56,9 @@ f_no_association: The table has no label or covariate to set against the axes.
 f_groups: Groups
 f_ellipse: "holds {level} of a group's\nindividuals, if normal"
 f_centre: group centre
+f_outline: "outline of a group\nof under 6 rows"
 f_no_ellipse: "Too few rows for an ellipse: {names}."
+f_counted_once: "Centres and ellipses count each row once, whatever its weight."
 f_no_group: "No label puts the rows in 2 to 12 groups."
 f_outliers: Unusual rows
 f_outliers_note: "Against a model of {count} axes."

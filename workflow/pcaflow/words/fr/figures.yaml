@@ -56,6 +56,8 @@ f_no_association: Le tableau n’a aucune variable illustrative à confronter au
 f_groups: Groupes
 f_ellipse: "contient {level} des individus\nd’un groupe gaussien"
 f_centre: barycentre
+f_outline: "contour d’un groupe de\nmoins de 6 individus"
+f_counted_once: "Centres et ellipses comptent chaque individu une fois, quel que soit son poids."
 f_no_ellipse: "Trop peu d’individus pour une ellipse : {names}."
 f_no_group: "Aucune variable qualitative ne répartit les individus en 2 à 12 groupes."
 f_outliers: Individus atypiques
