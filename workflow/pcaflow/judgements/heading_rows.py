@@ -3,12 +3,12 @@
 - A repeat of the header, or of the units under it, is left out. Where the header is made of
   numbers, such as wavelengths, the row must also begin as the header does or be unlike the data:
   a judge may well rank three wines 1, 2, 3.
+- So are further rows of a header, as survey tools write them: rows with no number, above the first
+  that has one, whose words all differ or repeat the header's, or that have no name of their own.
 - So is a row of codes, such as `Transform:`. Two of three signs leave it out: its name ends in a
   colon or is a word for codes; it is the only word among dates; its numbers are unlike the data.
   A word among dates whose numbers are unlike the data, but are no small codes, stops the run.
 - The header's names in another order stop the run, because the rows below may follow that order.
-
-Rows of descriptions right under the header are part of finding it, in `reading/header.py`.
 """
 
 import re
@@ -20,7 +20,9 @@ import polars as pl
 from pcaflow.arrays import Indices, Mask, Matrix
 from pcaflow.errors import InputError
 from pcaflow.judgements.coincidence import in_most_columns
-from pcaflow.reading.names import header_number
+from pcaflow.reading.cells import Kind, classify
+from pcaflow.reading.header import lie_outside
+from pcaflow.reading.names import header_number, is_id_like
 from pcaflow.reading.summary_names import summary_name
 from pcaflow.reading.table import Block, Table
 
@@ -38,6 +40,7 @@ _CODE_WORD = re.compile(
 )
 # A table has at most so many rows of codes, and they stand at its top unless among dates.
 _MOST_CODE_ROWS = 3
+_MOST_DESCRIPTIONS, _FEWEST_DESCRIPTIONS = 10, 3
 _FEWEST_TO_DIFFER_FROM = 3
 _LARGEST_CODE = 10
 _MOSTLY_FRACTIONS = 0.7
@@ -47,12 +50,10 @@ def _unlike(values: Matrix, others: Matrix) -> bool:
     """Whether a row lies further from the others than they are wide, or alone has no decimals."""
     if len(others) < _FEWEST_TO_DIFFER_FROM:
         return False
-    low, high = np.fmin.reduce(others), np.fmax.reduce(others)
-    outside = (values < 2 * low - high) | (values > 2 * high - low)
     fractions = (others % 1 > 0).sum(axis=0) > _MOSTLY_FRACTIONS * (~np.isnan(others)).sum(axis=0)
     alone_whole = fractions & (values % 1 == 0)
     by_decimals = alone_whole.sum() >= _FEWEST_TO_DIFFER_FROM and not (values % 1 > 0).any()
-    return in_most_columns(outside | (alone_whole & by_decimals), values)
+    return in_most_columns(lie_outside(values, others) | (alone_whole & by_decimals), values)
 
 
 def code_rows(first: Block) -> tuple[list[int], list[int]]:
@@ -82,6 +83,21 @@ def code_rows(first: Block) -> tuple[list[int], list[int]]:
     return found, doubtful
 
 
+def description_rows(first: Block, cells: Sequence[pl.Series], names: list[str]) -> Iterator[int]:
+    """`cells` holds the numeric columns as they are written, and `names` their names."""
+    has_numbers = ~np.isnan(first.numbers).all(axis=1)
+    for row in range(min(int(has_numbers.argmax()), _MOST_DESCRIPTIONS)):
+        written = pl.Series([column[row] for column in cells], dtype=pl.String)
+        words = written.filter(classify(written) == Kind.TEXT).to_list()
+        name = first.texts[0][row] if first.texts else ""
+        # A row of data says "lost" or "absent" in every cell, if it has no number at all.
+        all_differ = len(set(words)) == len(words) >= _FEWEST_DESCRIPTIONS
+        echoes = any(word == above for word, above in zip(written, names, strict=True))
+        is_nameless = bool(first.texts) and (name.startswith(("#", "{")) or is_id_like(name))
+        if 2 * len(words) >= len(cells) and (all_differ or echoes or is_nameless):
+            yield int(first.lines[row])
+
+
 class Repeats:
     """Finds the header again in a table's blocks. `first` holds its first rows."""
 
@@ -90,6 +106,7 @@ class Repeats:
     ) -> None:
         self._numbers, self._text_names = numbers, [names[j].lower() for j in texts]
         self._header = np.array([header_number(names[j]) for j in numbers], dtype=float)
+        self._descriptions: list[list[str]] = []
         self._data = np.delete(first.numbers, self._with_its_numbers(first), axis=0)
 
     def _with_its_numbers(self, block: Block) -> Indices:
@@ -110,8 +127,10 @@ class Repeats:
             rows = rows[begins_alike]
         return list(block.lines[rows].tolist())
 
-    def in_words(self, table: Table, block: Block, cells: Sequence[pl.Series]) -> Iterator[int]:
-        """`cells` holds the numeric columns as they are written."""
+    def in_words(
+        self, table: Table, block: Block, cells: Sequence[pl.Series], descriptions: set[int]
+    ) -> Iterator[int]:
+        """`cells` holds the numeric columns as written. The `descriptions` may be repeated too."""
         wordy: Mask = 2 * np.isnan(block.numbers).sum(axis=1) > len(cells)
         written = pl.DataFrame({str(i): column.filter(wordy) for i, column in enumerate(cells)})
         headings = [
@@ -119,8 +138,10 @@ class Repeats:
             for row in (table.names, *table.headings)
         ]
         for line, row in zip(block.lines[wordy].tolist(), written.iter_rows(), strict=True):
-            words = [(cell or "").casefold() for cell in row]
-            if words in headings and any(words):
+            words = [cell.casefold() for cell in row]
+            if line in descriptions:
+                self._descriptions.append(words)
+            elif any(words) and words in (*headings, *self._descriptions):
                 yield line
             elif sorted(words) == sorted(headings[0]):
                 raise InputError(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pcaflow.arrays import Indices, Matrix
+from pcaflow.arrays import Indices, Mask, Matrix
 from pcaflow.judgements.coincidence import ROUNDED_TERMS, chance_by_digits
 from pcaflow.judgements.stretches import Stretches
 
@@ -23,7 +23,7 @@ def _are_sums(values: Matrix, sums: Matrix) -> Indices:
     return np.compress(chances <= _WORTH_A_LOOK, rows)
 
 
-def _sums_of_rows_above(x: Matrix) -> Iterator[tuple[int, int]]:
+def _sums_of_rows_above(x: Matrix, is_row: Mask) -> Iterator[tuple[int, int]]:
     """Pairs of a row and the first of its terms, which run from there up to it."""
     before = np.cumsum(x, axis=0) - x
     # In a column with no negative value, the running sum shows where the terms must start.
@@ -34,7 +34,8 @@ def _sums_of_rows_above(x: Matrix) -> Iterator[tuple[int, int]]:
         middles = (before[:-1, j] + before[1:, j]) / 2
         first = np.searchsorted(middles, start)
         is_close = np.abs(before[first, j] - start) <= ROUNDED_TERMS * x[:, j]
-        rows = np.flatnonzero(is_close & (first < every - 1))
+        has_two_terms = first + is_row[first] < every
+        rows = np.flatnonzero(is_close & is_row & has_two_terms)
         rows = rows[_are_sums(x[rows], before[rows] - before[first[rows]])]
         yield from zip(rows.tolist(), first[rows].tolist(), strict=True)
 
@@ -46,6 +47,6 @@ def possible_sums(table: Stretches, among: Indices) -> dict[int, list[Indices]]:
         found[int(among[row])] = []  # all the others, which is always tried
     for step in (1, -1):
         order = among[::step]
-        for row, first in dict.fromkeys(_sums_of_rows_above(x[::step])):
+        for row, first in dict.fromkeys(_sums_of_rows_above(x[::step], table.is_row[order])):
             found.setdefault(int(order[row]), []).append(order[first:row][::step])
     return {row: terms for row, terms in sorted(found.items()) if table.is_row[row]}

@@ -58,7 +58,8 @@ def data_blocks(table: Table, reading: Reading, settings: Settings) -> Iterator[
         return
     first_columns = range(len(table.names))[:_FIRST_COLUMNS]
     unread = [j for j in first_columns if j not in reading.numbers and j not in reading.texts]
-    unread = [j for j in unread if not table.formats({})[j].numeric]
+    styles = table.formats({}) if unread else []
+    unread = [j for j in unread if styles[j].whole or not styles[j].numeric]
     with_names = replace(reading, texts=reading.texts + unread) if unread else reading
     lookout = Lookout(table.names, with_names)
     for block in table.blocks(with_names):
@@ -97,6 +98,7 @@ class _Examination:
         numbers, texts = Evidence.of(reading)
         with_words = (j for j in range(_FIRST_COLUMNS) if reading.strays.get(j))
         self._evidence = Evidence(numbers, sorted({*texts, *with_words}))
+        self._repeats: heading_rows.Repeats | None = None
         self._found: list[SkippedLine] = []
         self._doubts: list[tuple[str, str, list[int]]] = []
         self._spared: set[int] = set()  # supplementary rows: the user has said what they are
@@ -148,7 +150,6 @@ class _Examination:
                 yield block._replace(texts=[cells[str(j)] for j in texts]), written.get_columns()
 
     def _without_headings(self) -> Iterator[Block]:
-        table, repeats = self._table, None
         for block, written in self._blocks():
             for names in block.texts if self._settings.supplementary_rows else ():
                 is_named = names.is_in(list(self._settings.supplementary_rows)).to_numpy()
@@ -156,18 +157,21 @@ class _Examination:
             earlier = len(self._found)
             self._skip(list(self._chosen.intersection(block.lines.tolist())), "skip_lines")
             if self._judges_headings:
-                is_first = repeats is None
-                repeats = repeats or heading_rows.Repeats(table.names, *self._evidence, block)
-                again = [*repeats.in_numbers(block), *repeats.in_words(table, block, written)]
-                if is_first:
-                    rest = block.take(
-                        np.flatnonzero(~np.isin(block.lines, [*again, *self._chosen]))
-                    )
-                    codes, doubtful = heading_rows.code_rows(rest)
-                    self._judged("heading_rows", heading_rows.DOUBT, "heading", codes, doubtful)
-                self._skip(list(set(again) - self._chosen), "heading")
-            gone = [skipped.line for skipped in self._found[earlier:]]
-            yield block.take(np.flatnonzero(~np.isin(block.lines, gone)))
+                self._judge_headings(block, written)
+            yield _without(block, [skipped.line for skipped in self._found[earlier:]])
+
+    def _judge_headings(self, block: Block, written: list[pl.Series]) -> None:
+        table, found = self._table, set[int]()
+        if is_first := self._repeats is None:
+            names = [table.names[j] for j in self._evidence.numbers]
+            found.update(heading_rows.description_rows(block, written, names))
+        repeats = self._repeats or heading_rows.Repeats(table.names, *self._evidence, block)
+        self._repeats = repeats
+        found.update(repeats.in_numbers(block), repeats.in_words(table, block, written, set(found)))
+        if is_first:
+            codes, doubtful = heading_rows.code_rows(_without(block, [*found, *self._chosen]))
+            self._judged("heading_rows", heading_rows.DOUBT, "heading", codes, doubtful)
+        self._skip(list(found - self._chosen), "heading")
 
     def _folded(self, rows: Stretches) -> Stretches:
         kept = np.zeros(len(rows), dtype=bool)
@@ -226,6 +230,10 @@ class _Examination:
             f"such rows, set {_as_setting(*setting)}. If they are data, set "
             f"{_as_setting('as_is', [*self._settings.as_is, judgement])}."
         )
+
+
+def _without(block: Block, lines: list[int]) -> Block:
+    return block.take(np.flatnonzero(~np.isin(block.lines, lines)))
 
 
 def _as_setting(key: str, values: list[str]) -> str:

@@ -315,7 +315,7 @@ class Trial:
 
     def _is_far_off(self, row: int) -> bool:
         """As a total is of many more rows than the table lists."""
-        cells, is_long = self._row(row), len(self._table) > _TERMS_OF_AN_UNNAMED_TOTAL
+        cells, is_long = self._row(row), len(self._table) > _TERMS_OF_AN_UNNAMED_TOTAL + 1
         is_far = 2 * cells.outside(_FAR_IN_RANGES).sum() >= (~np.isnan(cells.values)).sum()
         return is_long and is_far and self.names[row].use != Use.EVERYDAY
 

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Mask, Vector
+from pcaflow.arrays import Mask, Matrix, Vector
 from pcaflow.errors import InputError, quoted
 from pcaflow.reading import text
 from pcaflow.reading.cells import Grid, Kind
@@ -97,11 +97,14 @@ class Sample:
         spans = sum(cell.count("\n") for row in self.rows[index:data] for cell in row.cells)
         return self.rows[data].line - self.rows[index].line == data - index + spans
 
-    def merit_as_header(self, index: int, data: int) -> tuple[bool, bool, int, int]:
+    def merit_as_header(self, index: int, data: int) -> tuple[bool, bool, int, bool, int]:
         cells = self.rows[index].cells
         is_note = cells[0].startswith("#") or cells[0].strip().endswith(":")
         names = {cell.strip(PADDING) for cell in cells} - {""}
-        return not is_note, self._touches(index, data) and len(names) > 1, len(names), -index
+        touches = self._touches(index, data) and len(names) > 1
+        # Of several comments the last is the header, but `#id` comes before any `#units`.
+        is_comment = cells[0].startswith("# ")
+        return not is_note, touches, len(names), not is_comment, index if is_comment else -index
 
     def values(self, rows: slice) -> Vector:
         cells = self.grid.cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
@@ -122,6 +125,26 @@ def _first_cell_heads(sample: Sample, index: int) -> bool:
     return bool(are_ids) and len(set(below)) == len(below) > 2 and sample.fields > 2
 
 
+def _could_be_a_row(sample: Sample, index: int) -> bool:
+    """Whether a row may be data although its first cell is blank, or a name such as `Site A`."""
+    first = sample.rows[index].cells[0].strip(PADDING)
+    values = sample.values(slice(index, index + 1))[0]
+    known = np.isfinite(values)
+    values, below = values[known], sample.values(slice(index + 1, None))[:, known]
+    if (first and is_id_like(first)) or len(values) < 2 or lie_outside(values, below).any():
+        return False
+    is_a_run = len(values) >= _SHORT_RUN and _in_order(values[None])[0]
+    is_a_name = re.fullmatch(r"\w+ [A-Z]", first) is not None
+    has_repeats = len(set(values)) < len(values)
+    return has_repeats or is_a_name or (not is_a_run and bool((values % 1 > 0).any()))
+
+
+def lie_outside(values: Vector, rows: Matrix) -> Mask:
+    """Which values are further from their column than the column is wide."""
+    low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
+    return np.asarray((values < 2 * low - high) | (values > 2 * high - low))
+
+
 def _are_years(values: Vector, whole: Mask) -> bool:
     in_range = (_YEARS[0] <= values) & (values <= _YEARS[1])
     return bool((whole & in_range).all() and (np.abs(np.diff(values)) <= _LONGEST_YEAR_STEP).all())
@@ -137,9 +160,7 @@ def _values_head(sample: Sample, index: int) -> bool | None:
     whole = sample.kinds[index, sample.numeric][known] == Kind.WHOLE
     has_ids = not sample.numeric[0]
 
-    # A value is outside when it lies further from its column than the column is wide.
-    low, high = np.fmin.reduce(below), np.fmax.reduce(below)
-    outside = (values < 2 * low - high) | (values > 2 * high - low)
+    outside = lie_outside(values, below)
     steps = np.diff(values)
     in_order = len(values) > 1 and _in_order(values[None])[0]
     is_a_run = in_order and len(values) >= _SHORT_RUN
@@ -147,17 +168,23 @@ def _values_head(sample: Sample, index: int) -> bool | None:
 
     if _are_years(values, whole) and (outside.all() or is_a_run):
         all_rows_are_years = _in_order(below).all() and np.nanmin(below) >= _YEARS[0]
-        return bool(outside.all() or not all_rows_are_years)
+        among_like_numbers = ((_YEARS[0] <= below) & (below <= _YEARS[1])).mean() >= 0.5
+        if outside.all() or all_rows_are_years:
+            return bool(outside.all())
+        return None if among_like_numbers and not evenly_spaced else True
     if in_order and len(values) >= _LONG_RUN:
         most_rows_are_in_order = _in_order(below).mean() >= 0.5
-        if evenly_spaced or outside.all() or not most_rows_are_in_order:
+        rows_are_rankings = (np.sort(below) == np.sort(values)).all()
+        if outside.all() or not (most_rows_are_in_order or rows_are_rankings):
             return True
+        if evenly_spaced:
+            return None
     unlike_the_rest = False
     if len(below) >= _ROWS_TO_DIFFER_FROM:
         over_fractions = (below > np.floor(below)).mean(axis=0) > _MOSTLY_FRACTIONS
         unlike_the_rest = (outside | (whole & over_fractions)).all()
     if in_order and unlike_the_rest:
-        return True if evenly_spaced or (outside.all() and has_ids) else None
+        return True if evenly_spaced or (outside.all() and has_ids and is_a_run) else None
 
     counts_up = in_order and values[0] in (0, 1) and (steps == 1).all()
     if counts_up and (evenly_spaced or has_ids):
@@ -170,7 +197,9 @@ def _numbers_are_names(sample: Sample, index: int, file: str, has_rival: bool) -
     """In doubt, a row of words above is the header. With none, the user must say."""
     if index == len(sample.rows) - 1:
         return False
-    verdict = _first_cell_heads(sample, index) or _values_head(sample, index)
+    verdict = _values_head(sample, index)
+    if not verdict and _first_cell_heads(sample, index):
+        verdict = None if _could_be_a_row(sample, index) else True
     if verdict is None and not has_rival:
         row = sample.rows[index]
         raise InputError(

@@ -28,7 +28,7 @@ _RANGE = re.compile(rf"({_NUMBER}) ?\.\. ?({_NUMBER})")
 
 
 def is_id_like(name: str) -> bool:
-    return _ID_LIKE.fullmatch(name) is not None
+    return _ID_LIKE.fullmatch(name.removeprefix("#")) is not None
 
 
 def is_heading(name: str) -> bool:
