@@ -64,11 +64,12 @@ def test_an_interval_through_the_command(tmp_path):
     assert file_notices(stored) == {"unreadable_columns": ["lag"]}
 
 
-def test_in_a_hosts_process_the_message_names_the_variable_to_set(tmp_path):
+def test_in_a_hosts_process_the_message_names_the_variable_to_set(tmp_path, capfd):
     path = tmp_path / "table.parquet"
     FRAME.assign(x=pd.date_range("2020", periods=4, tz="+05:30")).to_parquet(path)
     with pytest.raises(InputError, match="POLARS_IGNORE_TIMEZONE_PARSE_ERROR=1"):
         ingest(tmp_path, path)
+    assert "panicked" not in capfd.readouterr().err
 
 
 def test_an_index_or_a_category_is_a_variable_only_on_request(tmp_path):

@@ -112,6 +112,13 @@ def test_xls_has_hidden_sheets_and_merged_cells_too(tmp_path):
     assert stored.table("labels")["group"].to_list() == ["ctl", "ctl", "trt", "trt"]
 
 
+def test_an_xls_that_claims_a_huge_sheet_does_not_end_the_process(tmp_path):
+    content = (MISREAD / "merged_groups.xls").read_bytes()
+    at = content.rindex(b"\x00\x02\x0e\x00") + 8  # the last row, in the record of dimensions
+    with pytest.raises(InputError, match="is damaged"):
+        ingest(tmp_path, content[:at] + b"\xff\xff\xff\x7f\0\0\xff\0" + content[at + 8 :])
+
+
 def test_ods_has_merged_cells_percentages_and_stray_cells_too(tmp_path):
     rows = ods_row(*(ods_cell(name, "string") for name in ("group", "a", "b")))
     for index, (a, b) in enumerate(X):

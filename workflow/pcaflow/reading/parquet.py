@@ -1,7 +1,10 @@
 """A Parquet file, with what pandas and partitioned folders say about its columns."""
 
 import json
+import os
 import re
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
@@ -46,6 +49,23 @@ def _faults_worded(path: Path) -> Iterator[None]:
         raise _damaged(path) from None
 
 
+@contextmanager
+def _panics_unprinted() -> Iterator[None]:
+    """polars prints a Rust traceback for some damaged files, straight to the error stream."""
+    # In a job's thread, this would hide what the other jobs have to say.
+    if threading.current_thread() is not threading.main_thread() or sys.stderr is None:
+        yield
+        return
+    stream = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(stream, 2)
+        os.close(stream)
+
+
 def _labels_of_pandas(metadata: dict[str, str]) -> set[str]:
     """The index levels and categories, which are no measurements even when they are numbers."""
     try:
@@ -69,7 +89,7 @@ def _partitions(path: Path) -> dict[str, str | None]:
 
 
 def open_parquet(path: Path, settings: Settings) -> Frames:
-    with _faults_worded(path):
+    with _panics_unprinted(), _faults_worded(path):
         table = pl.scan_parquet(path, glob=False, hive_partitioning=False)
         stored = table.collect_schema()
         capacity.check_columns(str(path), len(stored))

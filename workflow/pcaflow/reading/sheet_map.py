@@ -13,13 +13,13 @@ from typing import IO, NamedTuple
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+import polars as pl
+
 _PIECE = 2**22
-# A cell that holds something: its column, its row and its style, in any order.
-_CELL = re.compile(
-    rb"""<(?:\w+:)?c(?=[^>]*?\sr=["']([A-Za-z]+)([0-9]+))(?=[^>]*?\ss=["']([0-9]+)|)"""
-    rb"""\s[^>]*(?<!/)>\s*<[^/]"""
-)
-_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)""")
+_FILLED_CELL = r"<(?:\w+:)?c\s[^>]*[^/]>\s*<[^/]"
+_PLACE = r"""\sr=["'](?<column>[A-Za-z]+)(?<row>[0-9]+)"""
+_STYLE = r"""\ss=["']([0-9]+)"""
+_MERGED = re.compile(r"""mergeCell\s+ref=["']([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)""")
 _BUILT_IN_PERCENT = ("9", "10")
 _LITERAL = re.compile(r'"[^"]*"|\\.')  # in 0"%", the sign is only shown: 12 stays 12
 
@@ -53,10 +53,10 @@ def cell_name(row: int, column: int) -> str:
     return f"{letters}{row + 1}"
 
 
-def _column(letters: bytes) -> int:
+def _column(letters: str) -> int:
     number = 0
     for letter in letters.upper():
-        number = 26 * number + letter - ord("A") + 1
+        number = 26 * number + ord(letter) - ord("A") + 1
     return number - 1
 
 
@@ -76,42 +76,48 @@ def _sheet_member(archive: ZipFile, sheet: str) -> str:
     return by_lower[posixpath.normpath(posixpath.join("/xl", target)).lstrip("/").lower()]
 
 
-def _percent_styles(archive: ZipFile) -> set[bytes]:
+def _percent_styles(archive: ZipFile) -> list[str]:
     if (styles := "xl/styles.xml") not in archive.namelist():
-        return set()
+        return []
     custom = [
         one["numFmtId"]
         for one in _elements(archive, styles, "{*}numFmts/{*}numFmt")
         if "%" in _LITERAL.sub("", one["formatCode"])
     ]
-    return {
-        b"%d" % index
+    return [
+        str(index)
         for index, style in enumerate(_elements(archive, styles, "{*}cellXfs/{*}xf"))
         if style.get("numFmtId") in (*_BUILT_IN_PERCENT, *custom)
-    }
+    ]
 
 
-def _pieces(xml: IO[bytes]) -> Iterator[bytes]:
+def _pieces(xml: IO[bytes]) -> Iterator[str]:
     """Cut before closing tags, so that no cell is parted from the tag of its value."""
     rest = b""
     while piece := xml.read(_PIECE):
         whole, cut, rest = (rest[-_PIECE:] + piece).rpartition(b"</")
-        yield whole + cut
-    yield rest
+        yield (whole + cut).decode(errors="replace")
+    yield rest.decode(errors="replace")
+
+
+def _add_xlsx_cells(found: SheetMap, xml: str, percent_styles: list[str]) -> None:
+    tags = pl.Series([xml]).str.extract_all(_FILLED_CELL).explode()
+    places = tags.str.extract_groups(_PLACE).struct.unnest()
+    for letters, row in places.drop_nulls().unique("column", keep="first").iter_rows():
+        found.columns[_column(letters)] = int(row) - 1
+    for letters, row in places.drop_nulls().unique("row", keep="first").iter_rows():
+        found.rows[int(row) - 1] = _column(letters)
+    if percent_styles:
+        columns = places["column"].filter(tags.str.extract(_STYLE).is_in(percent_styles))
+        counts = columns.drop_nulls().value_counts().iter_rows()
+        found.percents.update({_column(letters): count for letters, count in counts})
 
 
 def of_xlsx(archive: ZipFile, sheet: str) -> SheetMap:
-    found, percent = SheetMap(), _percent_styles(archive)
+    found, percent_styles = SheetMap(), _percent_styles(archive)
     with archive.open(_sheet_member(archive, sheet)) as xml:
         for piece in _pieces(xml):
-            cells = _CELL.findall(piece)
-            at = {letters: row for letters, row, _ in cells}
-            numbers = {letters: _column(letters) for letters in at}
-            found.columns |= {numbers[letters]: int(row) - 1 for letters, row in at.items()}
-            at = {row: letters for letters, row, _ in cells}
-            found.rows |= {int(row) - 1: numbers[letters] for row, letters in at.items()}
-            if percent:
-                found.percents.update(numbers[cell[0]] for cell in cells if cell[2] in percent)
+            _add_xlsx_cells(found, piece, percent_styles)
             found.merged += [
                 Span(int(top) - 1, _column(left), int(bottom) - 1, _column(right))
                 for left, top, right, bottom in _MERGED.findall(piece)

@@ -1,6 +1,8 @@
 """Choose a workbook's sheet, check its size, and load its cells as text."""
 
 import io
+import subprocess
+import sys
 import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -29,6 +31,12 @@ from pcaflow.reading.sheet_map import SheetMap, Span, cell_name
 _MEMORY_PER_BYTE, _MEMORY_PER_CELL = 6, 150
 # Beyond so many empty rows or columns, a cell is a stray one. It matters in a sheet this large.
 _FAR_ROWS, _FAR_COLUMNS, _MANY_CELLS = 1000, 250, 100_000
+_TRIAL = """
+import sys, fastexcel
+book = fastexcel.read_excel(sys.stdin.buffer.read())
+for name in book.sheet_names:
+    book.load_sheet(name, n_rows=0)
+"""
 _DAMAGE = (
     *(fastexcel.FastExcelError, CalamineError, zipfile.BadZipFile, zlib.error, ParseError),
     *(EOFError, LookupError, OSError, OverflowError, RuntimeError, ValueError),
@@ -42,7 +50,7 @@ class Sheet(NamedTuple):
     map: SheetMap
 
 
-def _check_archive(path: Path, archive: zipfile.ZipFile) -> None:
+def _unpacked_size(path: Path, archive: zipfile.ZipFile) -> int:
     unpacked = sum(member.file_size for member in archive.infolist())
     capacity.check_unpacked(str(path), path.stat().st_size, unpacked)
     capacity.check_memory(f"Reading {path}", _MEMORY_PER_BYTE * unpacked, "Save it as CSV.")
@@ -52,6 +60,7 @@ def _check_archive(path: Path, archive: zipfile.ZipFile) -> None:
             with archive.open(name) as member:
                 while member.read(2**22):
                     pass
+    return unpacked
 
 
 def _stray(used: dict[int, int], far: int) -> int | None:
@@ -81,6 +90,27 @@ def _check_size(path: Path, sheet: str, found: SheetMap) -> None:
     capacity.check_memory(
         f"Reading {path}, of {size},", _MEMORY_PER_CELL * height * width, "Save it as CSV."
     )
+
+
+def _try_apart(path: Path, content: bytes) -> None:
+    """A wrong size in a binary workbook aborts the process that reads it. Another tries first."""
+    trial = subprocess.run([sys.executable, "-P", "-c", _TRIAL], input=content, capture_output=True)
+    if b"memory allocation" in trial.stderr or trial.returncode < 0:
+        raise InputError(
+            f"{path} is damaged, or has a stray cell far from its table. Copy the table to a new "
+            "workbook, or save it as CSV."
+        )
+
+
+def _binary_map(path: Path, book: CalamineWorkbook, name: str, size: int) -> SheetMap:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    # Every cell that holds something takes a few bytes, so this sheet is nearly all empty.
+    if sheet.end and (sheet.end[0] + 1) * sheet.width > max(_MANY_CELLS, size):
+        raise InputError(
+            f"{path}, sheet {quoted(name)}: a cell far from the table makes the sheet reach to "
+            f"{cell_name(*sheet.end)}. Delete it, or copy the table to a new workbook."
+        )
+    return SheetMap(merged=[Span(*first, *last) for first, last in sheet.merged_cell_ranges])
 
 
 def _candidates(path: Path, sheets: list[SheetMetadata], wanted: str | None) -> list[str]:
@@ -134,19 +164,21 @@ def _cells(content: bytes, sheet: str) -> dict[int, pl.Series]:
 def _load(path: Path, wanted: str | None) -> Sheet:
     content, maps = path.read_bytes(), dict[str, SheetMap]()
     archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
-    if archive is not None:
-        _check_archive(path, archive)
-        maps = sheet_map.of_ods(archive) if "content.xml" in archive.namelist() else {}
+    members = archive.namelist() if archive else []
+    size = _unpacked_size(path, archive) if archive else len(content)
+    if archive and "content.xml" in members:
+        maps = sheet_map.of_ods(archive)
+    elif "xl/workbook.xml" not in members:
+        _try_apart(path, content)
     for name, found in maps.items():
         _check_size(path, name, found)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for name in _candidates(path, book.sheets_metadata, wanted):
-        if archive is not None and "xl/workbook.xml" in archive.namelist():
+        if archive and "xl/workbook.xml" in members:
             maps[name] = sheet_map.of_xlsx(archive, name)
             _check_size(path, name, maps[name])
-        elif name not in maps:  # the binary formats
-            ranges = book.get_sheet_by_name(name, load_merged_cells=True).merged_cell_ranges
-            maps[name] = SheetMap(merged=[Span(*first, *last) for first, last in ranges])
+        elif name not in maps:
+            maps[name] = _binary_map(path, book, name, size)
         if cells := _cells(content, name):
             break
     return Sheet(name, [other for other in book.sheet_names if other != name], cells, maps[name])
