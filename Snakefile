@@ -185,7 +185,7 @@ else:
             **reads_all(*RENDERED),
             due=due(files.VARIANCE_REPORT, *registry.METHOD),
         output:
-            **writes(files.VARIANCE_REPORT),
+            **restored(writes(files.VARIANCE_REPORT)),
             figures=captioned(registry.METHOD),
         localrule: True
         threads: needs.threads

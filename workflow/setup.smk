@@ -39,11 +39,14 @@ PRESENTED = [
 
 
 def restored(outputs):
-    """Outputs whose last good version stays if their job fails on a faulty table."""
-    return {
-        name: update(path) if os.path.isfile(path) else path
-        for name, path in outputs.items()
-    }
+    return {name: _left_in_place(path) for name, path in outputs.items()}
+
+
+def _left_in_place(path):
+    """Snakemake does not delete it before its job, and puts it back if that job fails."""
+    # Its backup of ../../x would land on ./x, which is not ours.
+    has_backup = os.path.isfile(path) and not path.startswith("../../")
+    return update(path) if has_backup else path
 
 
 def captioned(figures):
@@ -53,7 +56,7 @@ def captioned(figures):
 
 def _marked(figure, path):
     return report(
-        path,
+        _left_in_place(path),
         caption=str(WORKFLOW / f"workflow/report/{figure.name}.rst"),
         category=settings.output,
         subcategory="The method" if figure in registry.METHOD else "Interpretation",

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import pcaflow
@@ -42,6 +43,17 @@ def _parser() -> argparse.ArgumentParser:
         "--config", metavar="KEY=VALUE", nargs="+", action="extend", default=[], help="settings"
     )
     run.add_argument("--target", metavar="RULE", help="stop at this rule, such as render")
+    run.add_argument(
+        "--forcerun",
+        metavar="RULE_OR_FILE",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="make these again, with all that follows, even over an edited file",
+    )
+    run.add_argument(
+        "--forceall", action="store_true", help="make everything again, even over edited files"
+    )
     repeat = command("repeat", "run an analysis again from its provenance")
     repeat.add_argument(
         "--output", metavar="NEW_DIR", required=True, help="the folder for the new results"
@@ -86,7 +98,7 @@ def _dispatch(given: argparse.Namespace) -> None:
     cache.turn_on()
     match given.command:
         case "run":
-            from pcaflow.commands.run import run
+            from pcaflow.commands.run import Jobs, run
 
             run(
                 given.tables,
@@ -94,7 +106,7 @@ def _dispatch(given: argparse.Namespace) -> None:
                 given.cores,
                 given.configfile,
                 given.config,
-                given.target,
+                Jobs(given.target, given.forcerun, given.forceall),
             )
         case "repeat":
             from pcaflow.commands.run import repeat
@@ -129,9 +141,19 @@ def _dispatch(given: argparse.Namespace) -> None:
             say(config_file().rstrip())
 
 
+def _reporting_damage(given: argparse.Namespace) -> AbstractContextManager[None]:
+    if "folder" not in given:
+        return nullcontext()
+    from pcaflow.integrity.standing import reporting_damage
+
+    return reporting_damage(given.folder)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     try:
-        _dispatch(_parser().parse_args(arguments))
+        given = _parser().parse_args(arguments)
+        with _reporting_damage(given):
+            _dispatch(given)
     except InputError as fault:
         sys.exit(f"Error: {fault}")
     except BrokenPipeError:  # as in `pcaflow show … | head`

@@ -11,7 +11,6 @@ FORMAT_VERSION = 2
 
 # Our bookkeeping inside a results folder. Nothing that reads results needs it.
 PRIVATE = ".pcaflow"
-AUDIT_HEADING = "# pcaflow audit\n"
 
 
 def _always(settings: Settings) -> bool:
@@ -211,5 +210,10 @@ def projected(settings: Settings) -> StoredFile:
     return STANDARDIZED if settings.scores_from == "standardized" else NORMALIZED
 
 
-def is_our_audit(path: Path) -> bool:
-    return path.is_file() and path.read_bytes().startswith(AUDIT_HEADING.encode())
+def is_result_name(name: str) -> bool:
+    """Whether a path within a results folder is that of a result, a part of one or a figure."""
+    path = PurePosixPath(name)
+    if ".." in path.parts:
+        return False
+    is_in_figures = name.startswith("figures/")
+    return is_in_figures or any(file.path in (name, str(path.parent)) for file in RESULTS.values())

@@ -1,6 +1,6 @@
 """The results of one analysis, on disk or in memory: all that steps and reports read and write."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from pcaflow import files
 from pcaflow.arrays import Blocks, Indices, Matrix, Vector, Weights
 from pcaflow.errors import InputError
 from pcaflow.files import StoredFile
+from pcaflow.integrity.standing import Standing
 from pcaflow.ledger import Ledger
 from pcaflow.maths import method, retention
 from pcaflow.maths.eigen import Eigenpairs
@@ -46,13 +47,19 @@ class Results:
     ) -> None:
         """With no `outputs`, whatever is written stays in memory."""
         self.settings, self._sources, self._outputs = settings, dict(sources), outputs
+        self._standing: Standing | None = None
 
     @classmethod
-    def open(cls, folder: Path) -> "Results":
-        """Everything stored in a results folder."""
-        settings = resolve(read_provenance(folder)["settings"])
-        parts = {file: file.parts_in(folder) for file in files.RESULTS.values()}
-        return cls(settings, {file: found for file, found in parts.items() if found})
+    def open(cls, folder: Path, without: Set[Path] = frozenset()) -> "Results":
+        """Everything stored in a results folder. Reading an edited or stale file is an error."""
+        provenance, standing = read_provenance(folder), Standing(folder)
+        standing.check(files.PROVENANCE)
+        stored = {
+            file: parts for file, parts in standing.results().items() if not set(parts) & without
+        }
+        results = cls(resolve(provenance["settings"]), stored)
+        results._standing = standing
+        return results
 
     # Reading.
 
@@ -62,6 +69,8 @@ class Results:
     def __getitem__(self, file: StoredFile) -> Source:
         if file not in self:
             raise InputError(f"{file.path} is not stored. Run the workflow to make it.")
+        if self._standing:
+            self._standing.check(file)
         return self._sources[file]
 
     def paths(self, file: StoredFile) -> list[Path]:
@@ -87,7 +96,8 @@ class Results:
         return self.table(file).to_series(1).to_numpy()
 
     def weighted_blocks(self, matrix: StoredFile) -> Iterator[tuple[Rows, Weights]]:
-        return matrices.weighted_blocks(self[matrix], self._sources.get(files.WEIGHTS))
+        weights = None if files.WEIGHTS not in self._sources else self[files.WEIGHTS]
+        return matrices.weighted_blocks(self[matrix], weights)
 
     def walkable(self, matrix: StoredFile) -> Blocks:
         return lambda: ((rows.values, weights) for rows, weights in self.weighted_blocks(matrix))

@@ -18,7 +18,7 @@ rule report:
         everything=[path for one in flow.variants for path in one.paths.everything()],
         due=due(files.INDEX),
     output:
-        **writes(files.INDEX),
+        **restored(writes(files.INDEX)),
     localrule: True
     threads: needs.threads
     params:

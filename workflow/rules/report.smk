@@ -50,7 +50,7 @@ rule report:
         figures=paths.figures(registry.ALL),
         due=due(files.REPORT),
     output:
-        **writes(files.REPORT),
+        **restored(writes(files.REPORT)),
     localrule: True
     threads: needs.threads
     params:

@@ -15,6 +15,7 @@ from pcaflow import files, process, progress
 from pcaflow.audit import (
     axes,
     columns,
+    custody,
     ellipses,
     groups,
     individuals,
@@ -29,8 +30,9 @@ from pcaflow.audit.checks import Audit, Broken
 from pcaflow.audit.outdated import outdated
 from pcaflow.audit.stored import Stored
 from pcaflow.errors import InputError
+from pcaflow.integrity.standing import Standing
 from pcaflow.ledger import Role
-from pcaflow.provenance import analyses_in
+from pcaflow.provenance import analyses_in, read_provenance
 
 # In the order of the method: each stage, and the files without which it has nothing to check.
 _STAGES = (
@@ -111,7 +113,11 @@ def run_audit(folder: Path, inputs: Path | None = None) -> str | None:
     """Print the checks and write audit.md. Gives the first fault, if there is one."""
     if not (folder / "provenance.json").exists() and (inner := analyses_in(folder)):
         return next(filter(None, [run_audit(one, inputs) for one in inner]), None)
+    read_provenance(folder)
+    standing = Standing(folder)
+    custody.check_is_of_one_run(standing)
     found = audit(folder, inputs)
+    custody.check_is_unedited(standing, found)
     report.publish(found, folder)
     if (fault := found.first_fault()) is None:
         return None

@@ -1,10 +1,11 @@
 """The audit's lines on the terminal, and `audit.md`."""
 
+import os
 from pathlib import Path
 
 from pcaflow import files
 from pcaflow.audit.checks import Audit, Check
-from pcaflow.store.disk import write_text
+from pcaflow.integrity import audit_file
 from pcaflow.terminal import say
 from pcaflow.words import Words
 
@@ -32,14 +33,12 @@ def publish(audit: Audit, folder: Path) -> None:
     table = [["result", "file", "check", "error", "tolerance", "fault"], ["---"] * 6]
     table += [[escape(cell.replace("`", ""), 400) for cell in row] for row in rows]
     path = folder / files.AUDIT.path
-    if path.exists() and not files.is_our_audit(path):
-        say(f"{path} is someone else's file, so the report was not saved.")
+    if os.path.lexists(path) and not audit_file.is_ours(path):
+        say(f"{path} was edited or is someone else's, so it stays. Move it to save this report.")
         return
     try:
-        write_text(
-            path,
-            f"{files.AUDIT_HEADING}\n{summary}\n\n"
-            + "".join(f"| {' | '.join(row)} |\n" for row in table),
+        audit_file.write(
+            path, f"{summary}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in table)
         )
     except OSError as fault:
         say(f"{path} could not be saved: {fault.strerror}.")

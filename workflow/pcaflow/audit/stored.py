@@ -13,6 +13,7 @@ from pcaflow import files
 from pcaflow.arrays import Matrix, Vector
 from pcaflow.audit.checks import Broken
 from pcaflow.errors import InputError
+from pcaflow.integrity.standing import Standing
 from pcaflow.ledger import Ledger
 from pcaflow.provenance import read_provenance
 from pcaflow.settings import resolve
@@ -32,6 +33,8 @@ class Stored:
     def __init__(self, folder: Path, inputs: Path | None) -> None:
         self.folder, self.inputs = folder, inputs
         self.provenance = read_provenance(folder)
+        self.standing = Standing(folder)
+        self._stray = set(filter(self.standing.is_stray, self.standing.parts))
         self.settings = resolve(self.provenance["settings"])
         self.ledger = read_typed(folder / files.LEDGER.path, Ledger.from_record)
         self.format: int = self.provenance["format_version"]
@@ -52,7 +55,7 @@ class Stored:
         return self.n - self.settings.ddof
 
     def has(self, name: str) -> bool:
-        return bool(files.RESULTS[name].parts_in(self.folder))
+        return files.RESULTS[name] in self.standing.parts and files.RESULTS[name] not in self._stray
 
     def is_asked_for(self, name: str) -> bool:
         return files.RESULTS[name].is_asked(self.settings)
@@ -102,7 +105,8 @@ class Stored:
 
     @cached_property
     def block_rows(self) -> int:
-        return block_rows(len(self.variables))
+        # A run may have stopped before it prepared its table.
+        return block_rows(len(self.variables if self.has(self.analysed) else self.names("data")))
 
     def _blocks(self, name: str) -> Iterator[tuple[pl.Series, Matrix]]:
         # A wide table is one block, and slow to open: its last two matrices are kept.

@@ -8,17 +8,38 @@ import os
 import shutil
 import signal
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
+from pcaflow import files
 from pcaflow.errors import InputError, nearest, one_line, quoted
+from pcaflow.integrity.standing import Standing, not_ours
 from pcaflow.provenance import find_input, read_provenance
 from pcaflow.settings import Settings, resolve
 from pcaflow.terminal import say
 from pcaflow.versions import WORKFLOW, versions
+
+
+class Jobs(NamedTuple):
+    """Which jobs to run, by the options of the same names."""
+
+    target: str | None = None
+    forcerun: Sequence[str] = ()
+    forceall: bool = False
+
+    def as_options(self, output: str) -> list[str]:
+        def as_the_rules_write_it(name: str) -> str:
+            inside = os.path.relpath(name, output)
+            is_a_file = "." in os.path.basename(name) and not inside.startswith("..")
+            return Path(output, inside).as_posix() if is_a_file else name
+
+        options = [as_the_rules_write_it(self.target)] if self.target else []
+        if self.forcerun:
+            options += ["--forcerun", *map(as_the_rules_write_it, self.forcerun)]
+        return [*options, *(["--forceall"] if self.forceall else [])]
 
 
 def _loaded(text: str, source: str) -> Any:
@@ -66,7 +87,14 @@ def _only_errors(record: logging.LogRecord) -> bool:
     return record.levelno >= logging.ERROR
 
 
-def _start(settings: dict[str, Any], cores: int | None, target: str | None = None) -> None:
+def _has_room_for_notes() -> bool:
+    notes = Path(".snakemake")
+    if not os.path.lexists(notes):
+        return os.access(".", os.W_OK)
+    return notes.is_dir() and all(os.access(path, os.W_OK) for path in (notes, *notes.glob("*/")))
+
+
+def _start(settings: dict[str, Any], cores: int | None, jobs: Jobs) -> None:
     from snakemake.cli import main
 
     from pcaflow.flow.log import SNAKEMAKE_LOGGER
@@ -77,8 +105,8 @@ def _start(settings: dict[str, Any], cores: int | None, target: str | None = Non
     # Our scratch folder must outlast the closing lines, which may come as the process exits.
     scratch = tempfile.mkdtemp(prefix="pcaflow-")
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    options = [target] if target else []
-    if not os.access(".snakemake" if os.path.exists(".snakemake") else ".", os.W_OK):
+    options = []
+    if not _has_room_for_notes():
         # Snakemake keeps notes in its working folder, so it gets another.
         settings = _anchored({"output": Settings.output} | settings)
         options += ["--directory", scratch]
@@ -91,7 +119,7 @@ def _start(settings: dict[str, Any], cores: int | None, target: str | None = Non
     options += ["--force-use-threads", "--rerun-incomplete", "--keep-incomplete"]
     # Our own lock on the results folder ends with the process, and needs no --unlock.
     options += ["--nolock", "--cores", str(cores or "all")]
-    main(options)
+    main([*jobs.as_options(resolve(settings).output), *options])
 
 
 def run(
@@ -100,7 +128,7 @@ def run(
     cores: int | None,
     configfile: str | None,
     config: list[str],
-    target: str | None,
+    jobs: Jobs,
 ) -> None:
     settings = _from_file(configfile) if configfile else {}
     for entry in config:
@@ -118,11 +146,13 @@ def run(
         settings["output"] = output
     if not {"input", "analyses"} & settings.keys():
         raise InputError("Name a table: pcaflow run TABLE.")
-    _start(settings, cores, target)
+    _start(settings, cores, jobs)
 
 
 def repeat(folder: Path, output: str, cores: int | None, inputs: Path | None) -> None:
     record = read_provenance(folder)
+    if edited := Standing(folder).edited(files.PROVENANCE):
+        raise not_ours(edited, ", so it may not be the record of that run")
 
     def found(file: str) -> str:
         path, same = find_input(record, file, folder, inputs)
@@ -144,4 +174,4 @@ def repeat(folder: Path, output: str, cores: int | None, inputs: Path | None) ->
                 f"The run used {name} {version}, and this is {versions().get(name)}: "
                 "last digits may differ."
             )
-    _start(settings, cores or record["machine"]["cores"])
+    _start(settings, cores or record["machine"]["cores"], Jobs())

@@ -9,6 +9,7 @@ import polars as pl
 
 from pcaflow import files
 from pcaflow.errors import InputError, nearest, one_line, quoted
+from pcaflow.integrity.standing import Standing
 from pcaflow.store import tables
 from pcaflow.terminal import aligned, say
 
@@ -18,10 +19,11 @@ _CELLS_PER_BLOCK = 2**20
 
 
 def _find(folder: Path, name: str) -> list[Path]:
-    stem = Path(name).stem
-    if stem in files.RESULTS and (found := files.RESULTS[stem].parts_in(folder)):
-        return found
-    stored = [file.name for file in files.RESULTS.values() if file.parts_in(folder)]
+    stem, standing = Path(name).stem, Standing(folder)
+    if (file := files.RESULTS.get(stem)) in standing.parts:
+        standing.check(file)
+        return standing.parts[file]
+    stored = [file.name for file in standing.parts]
     if not stored:
         raise InputError(f"{folder} holds no pcaflow results. Give the folder that `output` named.")
     raise InputError(f"{folder} has no stored file {quoted(name)}. {nearest(stem, stored)}")
@@ -56,7 +58,11 @@ def as_table(folder: Path, name: str, rows: int, columns: int) -> None:
     if parts[0].suffix == ".html":
         raise InputError(f"{parts[0]} is a page. Open it in a browser.")
     if parts[0].suffix != ".parquet":
-        say("\n".join(one_line(line) for line in parts[0].read_text(encoding="utf-8").splitlines()))
+        say(
+            "\n".join(
+                one_line(line) for line in parts[0].read_text("utf-8", "replace").splitlines()
+            )
+        )
         return
     width, height = len(tables.column_names(parts)), tables.height(parts)
     start = tables.collect(

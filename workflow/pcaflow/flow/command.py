@@ -18,7 +18,7 @@ from pcaflow.flow.faults import machine_faults
 from pcaflow.flow.log import ShortLog
 from pcaflow.flow.planning import Plan
 from pcaflow.flow.snakemake_run import SnakemakeRun
-from pcaflow.provenance import sha256
+from pcaflow.integrity.checksums import checksum
 from pcaflow.store import cache
 from pcaflow.terminal import say
 
@@ -96,6 +96,14 @@ class Command:
                 except InputError as fault:
                     raise InputError(self.worded(plan, fault)) from None
 
+    def _refusals(self) -> list[str]:
+        return [self.worded(plan, plan.refusal) for plan in self._reached() if plan.refusal]
+
+    def _refuse_at_once(self) -> None:
+        """Before anything is replaced, unless the refused job may be one that is left out."""
+        if (refusals := self._refusals()) and not self.run.is_cut_short:
+            raise InputError("\n".join(refusals))
+
     def _will_draw(self) -> bool:
         return any(
             not (plan.due | plan.forced).isdisjoint(plan.analysis.paths.figures(registry.ALL))
@@ -115,21 +123,23 @@ class Command:
         try:
             # Under --keep-going a fault must stop one analysis alone, so it is left to the jobs.
             if not self.run.keeps_going:
+                self._refuse_at_once()
                 self._preflight()
             for plan in self._reached():
                 if not plan.unusable and (plan.due or plan.analysis.folder.is_marked):
                     with machine_faults(plan.analysis.folder.path):
                         plan.analysis.folder.lock()
-                        plan.analysis.folder.make_way(plan.analysis.settings.sharded)
+                        plan.analysis.make_way()
                 forced = filter(os.path.isfile, plan.forced)
-                self._forced_hashes |= {path: sha256(path) for path in forced}
+                with machine_faults(plan.analysis.folder.path):
+                    self._forced_hashes |= {path: checksum(path) for path in forced}
         except InputError as fault:
             self._has_ended = True
             stop(str(fault))
 
     def _about_forced_files(self, plan: Plan) -> Iterator[str]:
-        compared = sorted(plan.forced & self._forced_hashes.keys())
-        changed = [path for path in compared if sha256(path) != self._forced_hashes[path]]
+        compared = sorted(filter(os.path.isfile, plan.forced & self._forced_hashes.keys()))
+        changed = [path for path in compared if checksum(path) != self._forced_hashes[path]]
         if changed:
             yield f"Made again, and changed: {listed(changed, 4)}."
         if same := [path for path in compared if path not in changed]:
@@ -138,22 +148,34 @@ class Command:
     def _finish(self, plans: list[Plan]) -> None:
         for plan in plans:
             analysis = plan.analysis
+            was_idle = plan not in self._worked and not analysis.variants and not plan.due
+            summary = not was_idle and len(self.plans) <= _MOST_SUMMARIES
             with machine_faults(analysis.folder.path):
-                analysis.receipts.forget()
-                lines = analysis.finish()
-            if plan not in self._worked and not analysis.variants and not plan.due:
+                lines = analysis.finish(plan.planned(), summary=summary)
+            if was_idle:
                 lines.insert(0, f"What was asked for is up to date in {analysis.settings.output}.")
-            elif len(self.plans) <= _MOST_SUMMARIES:
-                lines = [*analysis.summary(), *lines]
             for line in (*lines, *self._about_forced_files(plan)):
                 say(line)
         top = next(iter(self.plans.values()))
-        if top.analysis.variants:
+        if self._worked and top not in self._worked:
+            self._drop_index()
+        elif top.analysis.variants:
             index = top.analysis.paths.of(files.INDEX)
-            if self._worked and top not in self._worked:  # it compares results that have changed
-                top.analysis.folder.remove(list(top.analysis.receipts.files()))
-            elif os.path.exists(index):
+            if top.analysis.ownership.is_ours(index):
                 say(f"\nAll analyses: {index}")
+
+    def _drop_index(self) -> None:
+        """Call when results that it compares have changed."""
+        top = next(iter(self.plans.values())).analysis
+        if top.variants:
+            top.folder.remove(top.folder.recorded())
+
+    def _after_failure(self, plan: Plan) -> None:
+        # The run's own fault is the one to report, even if this meets it again.
+        with contextlib.suppress(InputError, OSError):
+            if plan.analysis.folder.is_locked and (lines := plan.analysis.after_failure()):
+                self._drop_index()
+                say("\n".join(lines))
 
     def succeed(self) -> None:
         self._has_ended = True
@@ -164,9 +186,13 @@ class Command:
 
     def fail(self) -> None:
         self._has_ended = True
+        begun = [plan for plan in self._reached() if not plan.refusal]
+        done = [plan for plan in begun if self.run.keeps_going and plan.is_carried_out()]
         if self.run.keeps_going:
-            sound = [plan for plan in self._reached() if not plan.refusal]
-            self._finish([plan for plan in sound if plan.is_carried_out()])
+            self._finish(done)
+        for plan in begun:
+            if plan not in done:
+                self._after_failure(plan)
         if self._faults:
             stop("\n".join(dict.fromkeys(self._faults)))
 
@@ -175,8 +201,7 @@ class Command:
         assert self._log is not None
         if self._has_ended or not self._reached() or not (self.run.executes or self.run.is_dry):
             return
-        refusals = [self.worded(plan, plan.refusal) for plan in self._reached() if plan.refusal]
-        if messages := self._faults or refusals:
+        if messages := self._faults or self._refusals():
             stop_at_once("\n".join(dict.fromkeys(messages)))
         if self._log.saw_error:
             return

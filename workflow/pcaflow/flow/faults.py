@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pcaflow.errors import InputError
+from pcaflow.errors import InputError, one_line
 
+_LONGEST_PATH = 200
 _REMEDIES = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some disk space"),
     **dict.fromkeys((errno.EROFS, errno.EACCES, errno.EPERM), "Make the folder writable"),
@@ -31,4 +32,9 @@ def machine_faults(folder: Path) -> Iterator[None]:
                     f"Cannot write to {where}: {os.strerror(number).lower()}. {remedy}, "
                     "or set `output` to another folder."
                 ) from None
+        if isinstance(fault, OSError) and fault.filename:
+            raise InputError(
+                f"Cannot use {one_line(str(fault.filename), _LONGEST_PATH)}: "
+                f"{str(fault.strerror).lower()}. Put that right, or set `output` to another folder."
+            ) from None
         raise

@@ -137,8 +137,7 @@ class Flow:
 
         with FileLock(self.analysis.folder.path / files.PRIVATE / "finishing"):
             if self._plan.is_carried_out():
-                lines = self.analysis.finish()
-                for line in (*self.analysis.summary(), *lines):
+                for line in self.analysis.finish(self._plan.planned(), summary=True):
                     say(line)
 
     def refuse(self) -> None:

@@ -4,6 +4,7 @@ import glob
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -52,12 +53,24 @@ def expand(patterns: tuple[str, ...], output: Path) -> list[str]:
     return found
 
 
+def check_not_matched(
+    setting: str, file: str, named: tuple[str, ...], tables: Iterable[str]
+) -> None:
+    """A pattern may catch the new rows or the sample sheet, which would then be fitted too."""
+    real = os.path.realpath(file)
+    if any(table not in named and os.path.realpath(table) == real for table in tables):
+        raise InputError(
+            f"{file} is `{setting}`, but the pattern in `input` matches it too, so its rows would "
+            "be fitted. Move it to another folder, or narrow the pattern."
+        )
+
+
 def is_a_result(file: str, output: Path) -> bool:
     """Whether a run into `output` writes this file, or the folder of parts that holds it."""
-    path = Path(file).resolve()
+    path = Path(os.path.realpath(file))
     whole = path.parent if path.name.startswith("part-") else path
     result = files.RESULTS.get(whole.stem)
-    return result is not None and (output / result.path).resolve() == whole
+    return result is not None and Path(os.path.realpath(output / result.path)) == whole
 
 
 def _advice_on_folder(setting: str, folder: Path) -> str:
@@ -101,9 +114,3 @@ def check_exists(setting: str, file: str) -> None:
 def key_of(file: str) -> str:
     """A short name for a path, fit for a file name."""
     return hashlib.sha256(os.fsencode(file)).hexdigest()[:16]
-
-
-def signature(file: str) -> list[int]:
-    """Changes whenever the content may have. ctime moves even when `cp -p` keeps mtime."""
-    status = os.stat(file)
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]

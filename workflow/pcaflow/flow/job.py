@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from pcaflow import files, interruption, process, progress
 from pcaflow.errors import InputError
-from pcaflow.flow import inputs
 from pcaflow.flow.analysis import Analysis
 from pcaflow.flow.faults import machine_faults
+from pcaflow.integrity.checksums import signature
+from pcaflow.integrity.ownership import Receipt
+from pcaflow.integrity.standing import not_ours
 from pcaflow.settings.declared import only
+from pcaflow.store.disk import witnessed
 
 if TYPE_CHECKING:
     from pcaflow.results import Results
@@ -22,6 +25,9 @@ Named = Mapping[str, Any]
 
 _STORED = files.RESULTS | files.BETWEEN_SHARD_JOBS
 _MATRICES = (files.NORMALIZED, files.STANDARDIZED, files.CENTERED, files.PREPARED, files.DATA)
+# Planning has checked the content of what it knew a job to read. A job checks again, but for more
+# than this by size alone: on a cluster, each would otherwise hash every shard.
+_MOST_REHASHED_BYTES = 2**28
 
 
 def _listed(paths: Any) -> list[str]:
@@ -48,6 +54,37 @@ def _width(results: "Results") -> int | None:
     return None if matrix is None else len(matrices.names(results[matrix]))
 
 
+def _check_sources(analysis: Analysis, sources: list[str]) -> None:
+    ownership = analysis.ownership
+    receipts = {name: ownership.receipt(name) for name in analysis.receipts.stored_among(sources)}
+    by_size = sum(receipt.size for receipt in receipts.values()) > _MOST_REHASHED_BYTES
+    edited = [
+        analysis.paths.within(name)
+        for name, receipt in receipts.items()
+        if not (by_size and receipt.size == os.path.getsize(ownership.folder / name))
+        and not ownership.fits(name, receipt, or_next=True)
+    ]
+    if edited:
+        raise not_ours(edited, ", so nothing is built on that")
+
+
+@contextmanager
+def _writing(analysis: Analysis, outputs: list[str]) -> Iterator[None]:
+    """Note each output's content before it gets its name, and spare one edited since planning."""
+    ownership = analysis.ownership
+
+    def witness(path: Path, draft: Path) -> None:
+        if ownership.is_theirs(path) and not analysis.is_forced(path):
+            raise not_ours([path], ", so the run stopped")
+        ownership.announce(path, draft)
+
+    for name in map(ownership.name, outputs):
+        if ownership.receipt(name) == Receipt():
+            ownership.save(name, Receipt())  # by which a sweep finds the draft that a crash left
+    with witnessed(outputs, witness):
+        yield
+
+
 @contextmanager
 def running(
     analysis: Analysis, rule: str, read: Named, written: Named, settings: Mapping[str, Any]
@@ -57,23 +94,24 @@ def running(
     sources = [path for name, paths in read.items() if name != "due" for path in _listed(paths)]
     outputs = [path for paths in written.values() for path in _listed(paths)]
     tables = [file for file in sources if file in analysis.tables]
-    before = {file: inputs.signature(file) for file in tables if os.path.exists(file)}
+    before = {file: signature(file) for file in tables if os.path.exists(file)}
     # Snakemake refuses an output that is older than an input, and the clock may be ahead.
     os.utime(analysis.paths.clock, (0, 0))
 
     with machine_faults(analysis.folder.path), ThreadPoolExecutor(1) as pool:
+        analysis.ownership.may_write = True
+        analysis.ownership.allow_for_touch()
+        _check_sources(analysis, sources)
         results = _results(read, written, settings)
         analysis.folder.drop_audit()
-        for path in outputs:
-            receipts.claim(path)
         # With a second core, a table is hashed while it is read.
         hashing = pool.submit(lambda: [receipts.content_hash(file) for file in tables])
         if process.cores() == 1:
             hashing.result()
-        with progress.shown(rule), process.blas_for(_width(results)):
+        with _writing(analysis, outputs), progress.shown(rule), process.blas_for(_width(results)):
             yield results
         hashing.result()
-        for file, signature in before.items():
-            if inputs.signature(file) != signature:
+        for file, earlier in before.items():
+            if signature(file) != earlier:
                 raise InputError(f"{file} changed while it was being read. Run again.")
         receipts.record(outputs, sources, settings)

@@ -20,6 +20,7 @@ from pcaflow.flow.aliases import Alias
 from pcaflow.flow.analysis import Analysis
 from pcaflow.flow.faults import machine_faults
 from pcaflow.flow.snakemake_run import SnakemakeRun
+from pcaflow.integrity.standing import not_ours
 from pcaflow.store.disk import write_text
 
 # Some file systems keep dates to two seconds.
@@ -40,6 +41,7 @@ class Plan:
     outputs: dict[str, None] = field(default_factory=dict)  # of all its jobs, the last step first
     due: set[str] = field(default_factory=set)  # those that are missing or out of date
     forced: set[str] = field(default_factory=set)
+    theirs: dict[str, None] = field(default_factory=dict)  # edited or foreign, and not forced
     causes: dict[str, None] = field(default_factory=dict)
 
     def add_aliases(self, aliases: Iterable[Alias]) -> None:
@@ -53,13 +55,15 @@ class Plan:
             self.run.skip_rate_limit()
             return [ancient(paths.clock)]
         self._reach()
-        if self._is_refused(outputs):
+        handles = sorted(self.handles.get(step, ()))
+        is_forced = self.run.forces([*outputs, *handles])
+        if self._is_refused(outputs, is_forced):
             self._outdate(outputs)
             return [paths.clock, paths.never_made]
         self._note(outputs)
-        handles = sorted(self.handles.get(step, ()))
-        if self.run.forces([*outputs, *handles]):
+        if is_forced:
             self.forced.update(outputs)
+            self._add_to_note("forced", outputs)
         # Snakemake leaves out all that follows an omitted rule, so the job follows its alias.
         omitted = [handle for handle in handles if self.run.omits([handle])]
         if self._is_stale(outputs) or self.run.forces(handles):
@@ -81,33 +85,52 @@ class Plan:
         try:
             with machine_faults(folder.path):
                 self.analysis.check_files(run.is_made_by_a_rule)
+                if namesakes := [path for path in folder.namesakes() if not run.forces([path])]:
+                    raise _would_replace(namesakes)
                 # Lock before reading receipts, which another run may be changing. Our own
                 # Snakefile waits with a new folder until the input has been checked.
                 if run.executes and (folder.is_marked or not run.is_ours):
                     folder.lock()
                 if run.executes and not run.is_ours:
-                    folder.make_way(self.analysis.settings.sharded)
-                    write_text(Path(self.analysis.paths.note("planned")), "")
+                    self.analysis.make_way()
+                if run.executes:
+                    for note in ("planned", "forced"):
+                        write_text(Path(self.analysis.paths.note(note)), "")
         except InputError as fault:
             self.unusable = fault
-        if folder.in_the_way(self.analysis.settings.sharded):
+        if folder.of_the_other_layout(self.analysis.settings.sharded):
             run.stop_listing_folders()
 
-    def _is_refused(self, outputs: Sequence[str]) -> bool:
-        fault = self.unusable or self.analysis.folder.objection_to(outputs)
-        if fault and not self.refusal:
+    def _objection_to(self, outputs: Sequence[str], is_forced: bool) -> InputError | None:
+        """A job that has nothing to do is refused too: later ones would build on its files."""
+        try:
+            self.analysis.folder.check_no_folder_among(outputs)
+        except InputError as fault:
+            return fault
+        if is_forced or not (theirs := self.analysis.folder.theirs_among(outputs)):
+            return None
+        self.theirs.update(dict.fromkeys(theirs))
+        return _would_replace(sorted(self.theirs))
+
+    def _is_refused(self, outputs: Sequence[str], is_forced: bool) -> bool:
+        fault = self.unusable or self._objection_to(outputs, is_forced)
+        if fault and fault is not self.refusal:
             self.refusal = fault
             write_text(Path(self.analysis.paths.note("refusal")), str(fault))
         return fault is not None
+
+    def _add_to_note(self, note: str, paths: Iterable[str]) -> None:
+        if self.run.executes:
+            with open(self.analysis.paths.note(note), "a", encoding="utf-8") as lines:
+                lines.writelines(f"{path}\n" for path in paths)
 
     def _note(self, outputs: Sequence[str]) -> None:
         new = [path for path in outputs if path not in self.outputs and not _is_audit(path)]
         self.outputs.update(dict.fromkeys(new))
         self.due.update(path for path in new if not os.path.exists(path))
-        if self.run.executes and not self.run.is_ours:
+        if not self.run.is_ours:
             # A host's jobs have processes of their own, and must tell which of them is our last.
-            with open(self.analysis.paths.note("planned"), "a", encoding="utf-8") as planned:
-                planned.writelines(f"{path}\n" for path in new)
+            self._add_to_note("planned", new)
 
     def _is_stale(self, outputs: Sequence[str]) -> bool:
         if any(map(_is_audit, outputs)):
@@ -132,14 +155,20 @@ class Plan:
         if newest >= os.path.getmtime(clock):
             os.utime(clock, (time.time(), newest + _CLOCK_MARGIN))
 
+    def planned(self) -> list[str]:
+        """Every file that the targets need."""
+        if self.run.is_main_process:
+            return list(self.outputs)
+        return Path(self.analysis.paths.note("planned")).read_text(encoding="utf-8").splitlines()
+
     def is_carried_out(self) -> bool:
-        """Whether every file that the targets need is current now."""
-        planned: Iterable[str] = self.outputs
-        if not self.run.is_main_process:
-            text = Path(self.analysis.paths.note("planned")).read_text(encoding="utf-8")
-            planned = text.splitlines()
-        self.analysis.receipts.forget()
-        return all(map(self.analysis.receipts.is_current, planned))
+        receipts = self.analysis.receipts
+        receipts.forget()
+        return all(os.path.exists(path) and receipts.is_current(path) for path in self.planned())
+
+
+def _would_replace(paths: Sequence[str]) -> InputError:
+    return InputError(f"{not_ours(paths, ', so the run stops')} Or set `output` to another folder.")
 
 
 def _is_audit(path: str) -> bool:

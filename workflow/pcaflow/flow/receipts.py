@@ -2,27 +2,25 @@
 
 A receipt holds the code's hash, the settings that the step used, the SHA-256 of the tables that
 it read and the token of each stored file that it read. Its own token is the hash of all that.
-A file with no receipt is not ours. One with an empty receipt is ours, and unfinished.
 """
 
 import hashlib
 import json
 import os
 import threading
-import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pcaflow import files
 from pcaflow.flow import inputs
+from pcaflow.integrity.checksums import signature
+from pcaflow.integrity.ownership import Ownership, Receipt, read_note
 from pcaflow.provenance import sha256
 from pcaflow.settings import Settings
 from pcaflow.settings.declared import OF_ONE_ANALYSIS
 from pcaflow.store.disk import write_text
 from pcaflow.versions import code_hash
-
-_FINGERPRINTED_BYTES = 2**20
 
 
 class State(NamedTuple):
@@ -30,82 +28,42 @@ class State(NamedTuple):
     cause: str | None = None  # why, unless it only follows a file before it
 
 
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError):
-        return {}
-
-
-def _fingerprint(file: str | Path) -> list[int]:
-    """Enough to tell that a file was edited or replaced, without reading a large one."""
-    with open(file, "rb") as content:
-        size = os.fstat(content.fileno()).st_size
-        content.seek(max(0, size - _FINGERPRINTED_BYTES))
-        return [size, zlib.crc32(content.read())]
-
-
 class Receipts:
-    def __init__(self, settings: Settings, tables: Iterable[str]) -> None:
-        self._settings, self._tables = settings, set(tables)
-        self.folder = Path(settings.output)
-        self._root = self.folder / files.PRIVATE / "receipts"
+    def __init__(self, settings: Settings, tables: Iterable[str], ownership: Ownership) -> None:
+        self._settings, self._tables, self._ownership = settings, set(tables), ownership
         self._states: dict[str, State] = {}
         self._hashes: dict[str, dict[str, Any]] = {}
         self._hashing = threading.Lock()
         self._values: dict[str, Any] = {}
 
-    def _name(self, file: str | Path) -> str:
-        return os.path.relpath(file, self.folder).replace(os.sep, "/")
-
-    def _path(self, name: str) -> Path:
-        return self._root / (name.replace("/", "+") + ".json")
-
-    def is_ours(self, file: str | Path) -> bool:
-        """A figure, report or page that someone has edited has become theirs."""
-        if not self._path(self._name(file)).exists():
-            return False
-        return str(file).endswith((".parquet", ".json", ".npz")) or not self.was_edited(file)
-
-    def was_edited(self, file: str | Path) -> bool:
-        recorded = _read(self._path(self._name(file))).get("fingerprint")
-        return recorded is not None and os.path.isfile(file) and recorded != _fingerprint(file)
-
-    def files(self) -> Iterator[Path]:
-        for path in self._root.glob("*.json"):
-            yield self.folder / path.stem.replace("+", "/")
-
-    def claim(self, file: str | Path) -> None:
-        write_text(self._path(self._name(file)), "{}")
-
-    def release(self, file: Path) -> None:
-        self._path(self._name(file)).unlink(missing_ok=True)
+    def stored_among(self, read: Iterable[str]) -> list[str]:
+        """The names of this folder's own files. Those of `analyses` keep receipts of their own."""
+        names = (self._ownership.name(file) for file in read if file not in self._tables)
+        return [n for n in names if n.partition("/")[0] not in (self._settings.analyses or ())]
 
     def record(
         self, outputs: Iterable[str], read: Iterable[str], settings: Mapping[str, Any]
     ) -> None:
         read = sorted(set(read))
-        names = (self._name(file) for file in read if file not in self._tables)
-        # The folders of `analyses` keep receipts of their own.
-        stored = [n for n in names if n.partition("/")[0] not in (self._settings.analyses or ())]
-        receipt = {
+        sources: dict[str, Any] = {
             "code": code_hash(),
-            "settings": settings,
+            "settings": dict(settings),
             "tables": {file: self.content_hash(file) for file in read if file in self._tables},
-            "files": {name: _read(self._path(name)).get("token") for name in stored},
+            "files": {
+                name: self._ownership.receipt(name).token for name in self.stored_among(read)
+            },
         }
-        token = hashlib.sha256(json.dumps(receipt, default=str).encode()).hexdigest()
+        token = hashlib.sha256(json.dumps(sources, default=str).encode()).hexdigest()
         for file in outputs:
-            whole = receipt | {"token": token, "fingerprint": _fingerprint(file)}
-            write_text(self._path(self._name(file)), json.dumps(whole, default=str))
+            self._ownership.confirm(file, Receipt(**sources, token=token))
         self.save_hashes()
 
     def content_hash(self, file: str) -> str | None:
         """A table's SHA-256, worked out again only when the file may have changed."""
         with self._hashing:
-            known = self._hashes.get(file) or _read(self._hash_path(file))
+            known = self._hashes.get(file) or read_note(self._hash_path(file))
             # A table that another rule made may be gone, as temporary. That is no change.
-            if os.path.isfile(file) and known.get("signature") != (now := inputs.signature(file)):
+            if os.path.isfile(file) and known.get("signature") != (now := signature(file)):
                 known = {"signature": now, "sha256": sha256(file), "unsaved": True}
             self._hashes[file] = known
             return known.get("sha256")
@@ -115,7 +73,7 @@ class Receipts:
         return {"file": file, "sha256": content, "bytes": self._hashes[file]["signature"][0]}
 
     def _hash_path(self, file: str) -> Path:
-        return self.folder / files.PRIVATE / "tables" / f"{inputs.key_of(file)}.json"
+        return self._ownership.folder / files.PRIVATE / "tables" / f"{inputs.key_of(file)}.json"
 
     def save_hashes(self) -> None:
         for file, known in list(self._hashes.items()):
@@ -123,11 +81,11 @@ class Receipts:
                 write_text(self._hash_path(file), json.dumps(known))
 
     def is_current(self, file: str | Path) -> bool:
-        """Whether a run from scratch would make this very file."""
+        """Whether a run from scratch would make the very file that we wrote."""
         return self.state(file).token is not None
 
     def state(self, file: str | Path) -> State:
-        return self._state(self._name(file))
+        return self._state(self._ownership.name(file))
 
     def forget(self) -> None:
         """Call when jobs have run since a file's state was last asked."""
@@ -138,29 +96,30 @@ class Receipts:
         if name not in states:
             # Under `analyses`, the top folder keeps nothing but the index.
             asked = not self._settings.analyses or name == files.INDEX.path
-            states[name] = self._judged(_read(self._path(name))) if asked else State(None)
+            states[name] = self._judged(self._ownership.receipt(name)) if asked else State(None)
         return states[name]
 
     def _value(self, key: str) -> Any:
         """A setting as it reads after a trip through JSON."""
         if key not in self._values:
-            self._values[key] = json.loads(json.dumps(getattr(self._settings, key), default=str))
+            value = getattr(self._settings, key, None)
+            self._values[key] = json.loads(json.dumps(value, default=str))
         return self._values[key]
 
-    def _judged(self, receipt: dict[str, Any]) -> State:
-        if not receipt:
+    def _judged(self, receipt: Receipt) -> State:
+        if not receipt.token or receipt.next_checksum:
             return State(None, "an earlier run did not finish, or its receipts are gone")
-        if receipt.get("code") != code_hash():
+        if receipt.code != code_hash():
             return State(None, "pcaflow's code or a library has changed")
-        if changes := [key for key, was in receipt["settings"].items() if self._value(key) != was]:
+        if changes := [key for key, was in receipt.settings.items() if self._value(key) != was]:
             # A side of a setting, such as `gaps`, means nothing to users. The provenance has every
             # setting in its receipt, and names the one behind it.
             named = ", ".join(f"`{key}`" for key in changes if key in OF_ONE_ANALYSIS)
             return State(None, f"the setting {named} has changed" if named else None)
-        for name, token in receipt["files"].items():
-            if token is None or self._state(name).token != token:
+        for name, token in receipt.files.items():
+            if self._state(name).token != token:
                 return State(None)
-        for file, recorded in receipt["tables"].items():
+        for file, recorded in receipt.tables.items():
             if file not in self._tables or self.content_hash(file) != recorded:
                 return State(None, f"the content of {file} has changed")
-        return State(receipt["token"])
+        return State(receipt.token)

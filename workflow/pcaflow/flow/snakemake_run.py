@@ -93,7 +93,7 @@ class SnakemakeRun:
 
     def _names_any(self, names: Iterable[str], paths: Sequence[str]) -> bool:
         """Whether a word of the command line is one of the paths, or a rule that makes one."""
-        for name in names:
+        for name in map(str, names):
             if self._workflow.is_rule(name):
                 if any(map(self._workflow.get_rule(name).is_producer, paths)):
                     return True
@@ -104,7 +104,13 @@ class SnakemakeRun:
     def forces(self, paths: Sequence[str]) -> bool:
         asked = self._workflow.dag_settings
         targets = asked.targets if asked.forcetargets else ()
-        return self._names_any([*asked.forcerun, *targets], paths)
+        return bool(asked.forceall) or self._names_any([*asked.forcerun, *targets], paths)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether Snakemake drops some of the jobs that it has planned."""
+        asked = self._workflow.dag_settings
+        return bool(asked.until or asked.omit_from)
 
     def omits(self, paths: Sequence[str]) -> bool:
         return self._names_any(self._workflow.dag_settings.omit_from, paths)

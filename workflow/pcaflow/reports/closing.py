@@ -1,5 +1,6 @@
 """The few lines that end a run."""
 
+from collections.abc import Set
 from pathlib import Path
 
 from pcaflow import files
@@ -10,8 +11,8 @@ from pcaflow.words import Words
 _NAMED = 5
 
 
-def closing_lines(folder: Path) -> str:
-    results, words, lines = Results.open(folder), Words(), list[str]()
+def closing_lines(folder: Path, edited: Set[Path] = frozenset()) -> str:
+    results, words, lines = Results.open(folder, without=edited), Words(), list[str]()
     if files.DEVIATIONS in results:
         lines.append(account.used(results, words))
     lines += [*account.left_out(results, words, _NAMED), *account.roles(results, words, _NAMED)]

@@ -1,7 +1,7 @@
 """Write a file so that its final name never shows a part of it."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,10 +11,32 @@ from pcaflow.store import cache
 
 T = TypeVar("T")
 
+# Is shown a file's final path and its finished draft. It may raise, to keep the old file.
+Witness = Callable[[Path, Path], None]
+_witnesses: dict[Path, Witness] = {}
+
 
 def draft_of(path: Path) -> Path:
     # A fixed name, so that the rerun after a crash overwrites what the crash left.
     return path.with_name(f".{path.name}.partial")
+
+
+@contextmanager
+def witnessed(paths: Iterable[str | Path], witness: Witness) -> Iterator[None]:
+    """Within the block, none of these files gets new content before the witness has seen it."""
+    watched = dict.fromkeys(map(Path, paths), witness)
+    _witnesses.update(watched)
+    try:
+        yield
+    finally:
+        for path in watched:
+            del _witnesses[path]
+
+
+def publish(draft: Path, path: Path) -> None:
+    if witness := _witnesses.get(path):
+        witness(path, draft)
+    draft.replace(path)
 
 
 @contextmanager
@@ -23,18 +45,22 @@ def atomic(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield draft
-        draft.replace(path)
+        publish(draft, path)
         cache.forget(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, content: bytes) -> None:
     with atomic(path) as draft:
-        draft.write_bytes(text.encode("utf-8", "replace"))
+        draft.write_bytes(content)
 
 
-def write_json(path: Path, record: Mapping[str, Any]) -> None:
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8", "replace"))
+
+
+def as_json(record: Mapping[str, Any]) -> str:
     """One line per key, and per entry of a list of records: easy to read and to search."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -47,7 +73,11 @@ def write_json(path: Path, record: Mapping[str, Any]) -> None:
         return encode(value)
 
     entries = (f"  {encode(key)}: {laid_out(value)}" for key, value in record.items())
-    write_text(path, "{\n" + ",\n".join(entries) + "\n}\n")
+    return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def write_json(path: Path, record: Mapping[str, Any]) -> None:
+    write_text(path, as_json(record))
 
 
 def unreadable(path: Path) -> InputError:

@@ -10,6 +10,7 @@ import polars as pl
 
 from pcaflow.arrays import Weights
 from pcaflow.store import cache, tables
+from pcaflow.store.disk import publish
 from pcaflow.store.memory import HeldMatrix, InMemory, Place, Rows, Source, frame_of
 from pcaflow.store.tables import Facts
 
@@ -27,7 +28,7 @@ def _held(source: Source) -> HeldMatrix | None:
 
 def move(old: Place, new: Place) -> None:
     if isinstance(old, Path) and isinstance(new, Path):
-        old.replace(new)
+        publish(old, new)
         cache.move(old, new)
     else:
         assert isinstance(old, InMemory) and isinstance(new, InMemory)
