@@ -480,7 +480,7 @@ def test_an_odd_folder_gets_a_message_whose_remedy_works(tmp_path, command, stat
 def test_an_overlong_output_gets_a_message(tmp_path, command):
     write(tmp_path, B)
     assert "too long" in refused(tmp_path, output="x" * 300)
-    assert "too long" in command("show", tmp_path / ("x" * 300), "means")
+    assert "holds no pcaflow results" in command("show", tmp_path / ("x" * 300), "means")
 
 
 def without_a_row(path):

@@ -1,5 +1,6 @@
 """Every file that a run can store: its path, the step that writes it and its formula."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -42,9 +43,9 @@ class StoredFile:
     def parts_in(self, folder: Path) -> list[Path]:
         """The files that hold it, in row order; none if it is not stored."""
         path = folder / self.path
-        if path.is_dir():
+        if self.by_row and os.path.isdir(path):
             return sorted(path.glob("part-*.parquet"))
-        return [path] if path.exists() else []
+        return [path] if os.path.lexists(path) else []
 
 
 # Both are filled by the declarations below, and keyed by name.

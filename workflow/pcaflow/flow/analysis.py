@@ -167,6 +167,7 @@ class Analysis:
         left_over = [file.path for file in Standing(self.folder.path).left_over]
         if not left_over:
             return []
+        self.receipts.forget()
         # Old results of the same tables are still true of them. Those of another table are not.
         earlier = self._changes.earlier().get("tables", {})
         tables = set(map(self.receipts.content_hash, self.settings.input))

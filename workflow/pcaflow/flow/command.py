@@ -55,6 +55,8 @@ class Command:
         """`use rule` loads a module again for each statement, and all get the same plan."""
         analysis = Analysis(config)
         folder = analysis.settings.output
+        if self.run.is_main_process:
+            analysis.folder.check_can_be_listed()
         plan = self.plans.setdefault(os.path.abspath(folder), Plan(analysis, self.run))
         if plan.analysis.settings != analysis.settings:
             raise InputError(f"Two analyses write to {folder}. Give each its own `output`.")

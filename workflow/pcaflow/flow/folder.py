@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pcaflow import files
-from pcaflow.errors import InputError
+from pcaflow.errors import InputError, one_line
 from pcaflow.figures import registry
 from pcaflow.flow.receipts import Receipts
 from pcaflow.integrity import audit_file, checksums
@@ -14,6 +14,7 @@ from pcaflow.integrity.ownership import Ownership, read_note
 from pcaflow.settings.checks import FIGURE_FORMATS
 from pcaflow.store.disk import as_json, atomic, draft_of
 
+_LONGEST_PATH = 200
 _SUBFOLDERS = ("figures", "interpretation", "figures/interpretation")
 _PRIVATE_SUBFOLDERS = ("receipts", "hashed", "tables", "parsed", "shards")
 
@@ -22,10 +23,15 @@ def _in_the_way(path: Path, what: str) -> InputError:
     return InputError(f"{path} is {what}. Move it away, or set `output` to another folder.")
 
 
+def _check_leads_somewhere(path: Path) -> None:
+    if os.path.islink(path) and not os.path.exists(path):
+        raise _in_the_way(path, "a link that leads nowhere")
+
+
 def _check_can_be_a_folder(path: Path) -> None:
-    if os.path.lexists(path) and not os.path.isdir(path):
-        kind = "a file" if os.path.exists(path) else "a link that leads nowhere"
-        raise _in_the_way(path, f"{kind}, where `output` needs a folder")
+    _check_leads_somewhere(path)
+    if os.path.exists(path) and not os.path.isdir(path):
+        raise _in_the_way(path, "a file, where `output` needs a folder")
 
 
 class Folder:
@@ -36,6 +42,22 @@ class Folder:
     @property
     def is_marked(self) -> bool:
         return self._ownership.has_receipts
+
+    def check_can_be_listed(self) -> None:
+        """Snakemake ends in a traceback on a path that it cannot look at, before any job."""
+        of_parts = [file.path for file in files.RESULTS.values() if file.by_row]
+        for folder in (self.path / name for name in (".", *_SUBFOLDERS, *of_parts)):
+            _check_leads_somewhere(folder)
+            try:
+                with suppress(FileNotFoundError, NotADirectoryError):
+                    os.scandir(folder).close()
+            except OSError as fault:
+                raise InputError(
+                    f"Cannot open {one_line(str(folder), _LONGEST_PATH)}: "
+                    f"{str(fault.strerror).lower()}. Set `output` to another folder."
+                ) from None
+        for path in self._named_like_ours():
+            _check_leads_somewhere(path)
 
     def check_usable(self, sharded: bool) -> None:
         """Refuse what no forced rule could put right, since no rule has it as its output."""

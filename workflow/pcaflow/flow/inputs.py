@@ -91,13 +91,14 @@ def _advice_on_folder(setting: str, folder: Path) -> str:
 
 def check_exists(setting: str, file: str) -> None:
     path = Path(file)
-    if path.is_dir():
+    if os.path.isdir(path):
         raise InputError(
             f"The setting `{setting}` is the folder {quoted(file)}. "
             + _advice_on_folder(setting, path)
         )
-    if not path.exists():
-        beside = [str(other) for other in path.parent.glob("*") if other.is_file()]
+    if not os.path.exists(path):
+        others = path.parent.glob("*") if os.path.isdir(path.parent) else ()
+        beside = [str(other) for other in others if os.path.isfile(other)]
         hint = suggestion(file, beside) or "Check the path."
         raise InputError(
             f"The setting `{setting}` names {quoted(file)}, but there is no such file from "
