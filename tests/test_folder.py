@@ -225,6 +225,14 @@ def test_an_output_two_folders_up_costs_no_file_of_the_working_folder(tmp_path):
 
 
 @slow
+def test_analyses_do_not_sweep_away_their_own_input(folder):
+    analyses = {"again": {"input": "results/data.parquet"}}
+    assert "would remove results/data.parquet" in refused(folder, analyses=analyses)
+    rerun(folder, "means", analyses=analyses, output="other")
+    close(Stored(folder / "other").matrix("means"), Stored(folder / "results").matrix("means"))
+
+
+@slow
 def test_an_edited_audit_stays_and_an_unedited_one_is_replaced(folder, command):
     path = folder / "results/audit.md"
     assert audit_file.is_ours(path)

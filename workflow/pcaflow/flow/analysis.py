@@ -56,7 +56,10 @@ class Analysis:
             )
         variant = {**config, **every[name], "output": self.paths.within(name), "analyses": None}
         try:
-            resolve(variant)
+            own = resolve(variant)
+            for file in filter(None, (*own.input, own.sample_sheet, own.new_rows)):
+                if inputs.is_a_result(file, self.folder.path) and self.ownership.is_ours(file):
+                    raise InputError(f"A run would remove {file}. Set `output` to another folder.")
         except InputError as fault:
             raise InputError(f"In the analysis {quoted(name)}: {fault}") from None
         return variant
