@@ -69,6 +69,7 @@ def test_flags_are_taken_off_and_named(tmp_path):
     assert stored.table("data")["x"].to_list() == [1.5, 2.5, 4, -3, 6]
     assert file_notices(stored) == {"flags": ["x ((e), *, b, c, ep)"]}
     assert column(tmp_path, ["1200 p", "340 p", "5600 e"]) == [1200, 340, 5600]
+    assert column(tmp_path, ["12 p", "7 p", "31 p", "9", "4 p"]) == [12, 7, 31, 9, 4]
 
 
 def test_a_flag_beyond_the_sample_is_named(tmp_path):
@@ -114,6 +115,7 @@ def test_whole_numbers_with_a_unit_are_pointed_out_and_can_be_chosen(tmp_path):
     "cells",
     [
         [f"{value} ± 0.2" for value in (1.5, 2.5, 3.1, 4.7, 5.2, 6.3)],
+        [f"{value} ± 2" for value in (15, 25, 31, 47, 52, 63)],
         ["1.2 k", "3.4 M", "5.6 k", "7.8 k", "9.1 M", "2.3 k"],
         ["1.2 k", "950", "5.6 k", "7.8 k", "9.1 k", "2.3 k"],
         ["10.6E", "11.2E", "9.1", "8.4F", "7.7E", "12.5"],

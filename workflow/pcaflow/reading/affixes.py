@@ -58,9 +58,11 @@ def vary(numbers: pl.Series) -> bool:
 def are_measurements(parts: pl.DataFrame) -> bool:
     """Whether most cells hold decimals that vary, in a few units. `1.1 Food` is a heading."""
     affixed = parts.filter(pl.any_horizontal(pl.col("unit", "remark").is_not_null()))
-    decimals = affixed["number"].str.contains("[.,]").sum()
+    precise = affixed.filter(
+        pl.col("number").str.contains("[.,]") | pl.col("remark").str.contains("±|/-")
+    )
     return (
-        2 * decimals > len(parts)
+        2 * len(precise) > len(parts)
         and vary(parts["number"])
         and parts["unit"].drop_nulls().n_unique() <= _MOST_UNITS
     )

@@ -173,7 +173,8 @@ def _without_affixes(grid: Grid, turned: bool) -> tuple[Grid, dict[int, _Affixed
             continue
         parts = affixes.split(cells)
         # A first column of doses names the rows, and in a turned table a mass is no sample.
-        is_measurement = j > 0 and not turned and affixes.are_measurements(parts)
+        is_a_name = turned or (j == 0 and parts["remark"].is_null().all())
+        is_measurement = not is_a_name and affixes.are_measurements(parts)
         if (unit := affixes.only_unit(parts)) or is_measurement:
             found[j] = _Affixed(unit, is_measurement)
             grid = grid.with_column(j, filled[:, j], parts["number"].fill_null(cells))
@@ -188,11 +189,13 @@ def _flagged_labels(grid: Grid) -> list[int]:
         return []
     labels = []
     for j in np.flatnonzero(2 * counts > is_number.sum(axis=0)).tolist():
-        numbers = _bare(grid.column(j, is_number[:, j]))
+        cells = grid.column(j, is_number[:, j])
+        numbers, one_flag = _bare(cells), affixes.flags(cells).drop_nulls().n_unique() == 1
         are_precise = numbers.str.contains("[.,]|[0-9]{3}").any()
         repeat = 3 * numbers.n_unique() <= 2 * len(numbers) and not affixes.vary(numbers)
-        # Whole numbers may be flagged too, if other numbers of the file are.
-        if repeat or not (are_precise or counts.sum() > counts[j]):
+        # Small whole numbers need more evidence: one flag throughout, or flags in other columns.
+        are_flags = are_precise or (one_flag and affixes.vary(numbers)) or counts.sum() > counts[j]
+        if repeat or not are_flags:
             labels.append(j)
     return labels
 

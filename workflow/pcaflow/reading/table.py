@@ -286,7 +286,7 @@ class Reading:
             return cells
         if column not in self.counts:  # the first block
             parts = affixes.split(cells.head(_TYPICAL_ROWS))
-            if (unit := affixes.only_unit(parts)) and affixes.vary(parts["number"]) and column:
+            if (unit := affixes.only_unit(parts)) and affixes.vary(parts["number"]):
                 self._notice("numbers_with_unit", column, [unit])
         if column in self.strays and str(cells.min()) > ":":  # every cell starts with a letter
             self.counts[column][2] += cells.count()
