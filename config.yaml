@@ -11,7 +11,8 @@ input: data/iris15.csv         # a table, or a list or glob of tables with the s
 # skip_lines: none             # lines inside the table that are not data, such as [12] or [north.csv:12]
 # sheet: first                 # a workbook's sheet, by name or number
 # na_values: usual             # cells that mean missing, such as [n.d., -999] or {age: [99]}
-# variables_in: columns        # rows for gene-by-sample tables
+# variables_in: found          # rows for gene-by-sample tables, or columns
+# pivot: none                  # turns a long table: {names: COLUMN, values: COLUMN}
 # as_is: none                  # judgements of the table to switch off, such as summary_rows
 # id: found                    # the column that names the rows, or none
 # columns: numeric             # the active variables: names, wildcards or a range like 950..1650
@@ -22,6 +23,7 @@ input: data/iris15.csv         # a table, or a list or glob of tables with the s
 # supplementary_columns: none  # numeric columns shown on the axes without shaping them
 # supplementary_rows: none     # ids of rows shown on the axes without shaping them
 # missing: drop                # a row with a gap: drop, error, or fill it by mean or impute
+# max_missing: none            # leave out a variable with more than this share of gaps
 # impute_components: 2         # the axes from which impute fills gaps
 # transform: none              # log, log2p1, median_ratio, snv, savgol, or a list of them
 # top_variables: all           # keep this many variables of largest variance

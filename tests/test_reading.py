@@ -335,12 +335,3 @@ def test_a_job_too_large_for_the_machine_is_refused(tmp_path):
         capacity.check_memory("This", 1e15, "")
     with pytest.raises(InputError, match="of disk space"):
         capacity.check_disk(tmp_path / "new", 1e18)
-
-
-def test_codes_and_near_twins_are_pointed_out(tmp_path):
-    rows = "".join(f"{i * 1.5},{i * i / 7},{2007 + i % 3},{'xX'[i % 2]}\n" for i in range(12))
-    notices = ingest(tmp_path, "a,b,when,kind\n" + rows).ledger["notices"]
-    assert [(notice["kind"], notice["names"]) for notice in notices] == [
-        ("code", ["when"]),
-        ("spelling", ["X", "x"]),
-    ]

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -40,3 +40,11 @@ def nearest(word: object, known: Iterable[str]) -> str:
     if not choices:
         return "There is none."
     return suggestion(word, choices) or f"Choose from {listed(choices, 12)}."
+
+
+def together(causes: Sequence[str]) -> InputError:
+    """One message for every cause that is known, so that one more run is enough."""
+    if len(causes) == 1:
+        return InputError(causes[0])
+    numbered = " ".join(f"({number}) {cause}" for number, cause in enumerate(causes, 1))
+    return InputError(f"There are {len(causes)} things to settle. {numbered}")

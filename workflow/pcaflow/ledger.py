@@ -17,6 +17,7 @@ class Role(StrEnum):
     WEIGHT = "weight"
     EXCLUDED = "excluded"
     EMPTY = "empty"
+    SPARSE = "sparse"  # more gaps than `max_missing` allows
     CONSTANT = "constant"
 
 
@@ -35,6 +36,19 @@ class Reason(StrEnum):
     AMONG_EXCLUDED = "among `exclude`"
     THE_WEIGHTS = "the setting `weights`"
     THE_ID = "the setting `id`"
+    TOO_MANY_GAPS = "has more gaps than `max_missing`"
+    SUMS_UP = "the sum or mean of other columns"
+    IDENTIFIERS = "named and numbered as identifiers are"
+    DATES = "named and numbered as dates or periods are"
+    RANKS = "named and numbered as a rank is"
+    GROUPS = "named and numbered as groups are"
+    COUNTS_ROWS = "counts through the rows"
+
+
+# The labels that were read as numbers.
+NOT_MEASURED = frozenset(
+    {Reason.IDENTIFIERS, Reason.DATES, Reason.RANKS, Reason.GROUPS, Reason.COUNTS_ROWS}
+)
 
 
 def _without_none(fields: Record) -> dict[str, Any]:
@@ -91,9 +105,10 @@ class InputFile:
     sheet: str | None = None
     other_sheets: list[str] | None = None
     header_line: int | None = None
-    variables_in: str | None = None  # "rows" if the table was turned
+    variables_in: str | None = None  # "rows" if the table was turned, or "pivot"
     names_column: str | None = None
     annotation_columns: list[str] | None = None
+    excluded_columns: list[str] | None = None  # of a turned file
     blank_lines: int = 0
     skipped_lines: list[SkippedLine] = field(default_factory=list)
     # For each column, the cells beyond the sample that changed how its numbers are read.
@@ -148,6 +163,10 @@ class IncompleteRow(NamedTuple):
 class Label(NamedTuple):
     name: str
     groups: dict[str, int] | None  # each group's rows; None if there are too many groups to list
+    spellings: dict[str, str] | None = None  # each that was merged, with the group that it joined
+
+    def as_record(self) -> Record:
+        return {"name": self.name, "groups": self.groups} | _without_none(self._asdict())
 
 
 class SampleSheetEntry(NamedTuple):
@@ -202,7 +221,7 @@ class Ledger:
             "dropped_rows": [row._asdict() for row in self.dropped_rows],
             "filled_rows": [row._asdict() for row in self.filled_rows],
             "supplementary_rows": self.supplementary_rows,
-            "labels": [label._asdict() for label in self.labels],
+            "labels": [label.as_record() for label in self.labels],
             "sample_sheet": self.sample_sheet._asdict() if self.sample_sheet else None,
             "notices": [notice.as_record() for notice in self.notices],
         }

@@ -10,11 +10,12 @@ from pcaflow import files
 from pcaflow.arrays import Indices, Matrix, Vector, Weights
 from pcaflow.errors import InputError
 from pcaflow.ingest import in_memory
-from pcaflow.ledger import Role
+from pcaflow.ledger import NOT_MEASURED, Role
 from pcaflow.maths import method, resampling, retention
 from pcaflow.maths.fit import fit_rows
 from pcaflow.maths.preparation import Preparation, fit_preparation
 from pcaflow.maths.transforms import OutsideDomain
+from pcaflow.reading.opening import as_it_lay
 from pcaflow.reports import account
 from pcaflow.results import Results
 from pcaflow.settings import Settings, resolve
@@ -28,6 +29,7 @@ from pcaflow.words import Words
 _SETTINGS = {
     *ROLES,
     *("na_values", "decimal", "thousands", "as_is", "skip_lines"),
+    *("variables_in", "pivot", "max_missing"),
     *("missing", "impute_components", "transform", "top_variables"),
     *("scale", "ddof", "scores_from", "components", "seed", "confidence", "language"),
 }
@@ -41,6 +43,7 @@ class _Cleaned(NamedTuple):
     positions: Indices | range  # of the kept rows, among those given
     all_columns: list[str]
     left_out: list[str]
+    settings: Settings  # with the way round that the table was found to have
 
 
 def _collected(rows: Any) -> Any:
@@ -50,20 +53,24 @@ def _collected(rows: Any) -> Any:
 def _cleaned(rows: Any, settings: Settings) -> _Cleaned:
     if clean := in_memory.clean_numbers(rows, settings):
         x, names = clean
-        return _Cleaned(x, None, names, range(len(x)), names, [])
+        return _Cleaned(x, None, names, range(len(x)), names, [], settings)
     table, results, words = in_memory.as_table(rows, settings), Results(settings, {}), Words()
     ingest_table(results, lambda: table)
     left_out: list[str] = list(account.each_left_out(results, words, _NAMED))
-    if labels := [name for name in results.ledger.named(Role.ID, Role.LABEL) if name]:
+    ledger = results.ledger
+    texts = (c for c in ledger.columns if c.role in (Role.ID, Role.LABEL))
+    if labels := [c.name for c in texts if c.name and c.reason not in NOT_MEASURED]:
         left_out.append(words("as_labels", names=words.names(labels, _NAMED)))
+    left_out += account.notices(results, words, _NAMED, advice=False)
     kept = results.table(files.ROWS).filter(pl.col("role") != "dropped")
     return _Cleaned(
         matrices.read(results[files.DATA]).values,
         results.table(files.WEIGHTS)["weight"].to_numpy() if settings.weighted else None,
         results.ledger.named(Role.ACTIVE),
         kept["line"].to_numpy() - 1,
-        [name for name in table.names if name],
+        [column.name for column in ledger.columns if column.name],
         left_out,
+        as_it_lay(settings, ledger),
     )
 
 
@@ -87,7 +94,7 @@ class PCA:
             )
         table = _cleaned(_collected(rows), self._settings)
         self.variables, self.left_out = table.names, table.left_out
-        self._all_columns = table.all_columns
+        self._all_columns, self._settings = table.all_columns, table.settings
         # What a new row goes through before it is centred, and the columns that it must have.
         self._preparation: Preparation | None = None
         self._needed = table.names
@@ -133,7 +140,7 @@ class PCA:
     def load(cls, folder: str | Path) -> "PCA":
         """The fit stored in a results folder. Nothing is refitted."""
         results, self = Results.open(Path(folder)), cls.__new__(cls)
-        self._stored, self._settings = results, results.settings
+        self._stored, self._settings = results, as_it_lay(results.settings, results.ledger)
         self._fit, self._kept = results.fit(), results.kept
         self._preparation, self._needed = needed_for_new_rows(results)
         self._all_columns = results.ledger.named(Role.ACTIVE, Role.CONSTANT, Role.EMPTY)

@@ -150,7 +150,7 @@ if settings.new_rows:
         threads: needs.threads
         params:
             settings=uses(
-                *("new_rows", "id", "exclude", *LAYOUT),
+                *("new_rows", "id", "columns", "exclude", *LAYOUT),
                 *("components", "scores_from", "scale", "ddof"),
             ),
         run:

@@ -8,11 +8,12 @@ import polars as pl
 from pcaflow.arrays import Indices, Matrix
 from pcaflow.audit.checks import EPS, Audit
 from pcaflow.audit.stored import RowReader, Stored
-from pcaflow.ledger import InputFile, Role
+from pcaflow.ledger import NOT_MEASURED, InputFile, Role
 from pcaflow.provenance import find_input
 from pcaflow.reading.cells import as_labels
 from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.opening import open_table
+from pcaflow.reading.pivoted import pivoted
 from pcaflow.reading.table import Reading, Table
 from pcaflow.store import tables
 from pcaflow.store.matrices import rows_of
@@ -20,19 +21,25 @@ from pcaflow.store.matrices import rows_of
 Cells = tuple[Indices, Matrix, list[pl.Series]]
 
 
+def _numbered_labels(stored: Stored) -> list[str]:
+    return [column.name for column in stored.ledger.columns if column.reason in NOT_MEASURED]
+
+
 def input_cells(
     stored: Stored, table: Table, numbers: list[str], texts: list[str], entry: InputFile
 ) -> Iterator[Cells]:
     """The lines, the named numbers and the named texts of an input, block by block."""
+    table = pivoted(table, stored.settings)
     columns_left_out = {s.line - 1 for s in entry.skipped_lines if s.reason.endswith("_column")}
     table.leave_out([s for s in entry.skipped_lines if not s.reason.endswith("_column")])
     at = {name: j for j, name in enumerate(table.names)}
-    na_values = NaValues(stored.settings.na_values, table.names)
+    na_values = NaValues(stored.settings.na_values, table.names, _numbered_labels(stored))
     styles = table.formats(
         {at[name]: cells for name, cells in (entry.formats_settled_by or {}).items()}
     )
     if stored.settings.variables_in == "rows":
-        names_in, annotation = entry.names_column, entry.annotation_columns or []
+        names_in = entry.names_column
+        annotation = {*(entry.annotation_columns or ()), *(entry.excluded_columns or ())}
         key = 0 if names_in is None else at.get(names_in, 0)
         samples = {
             j: s
@@ -74,9 +81,11 @@ def input_cells(
 def check_input(stored: Stored, audit: Audit) -> None:
     active, id_name = stored.names("data"), stored.ledger.id
     beside = stored.ledger.named(Role.SUPPLEMENTARY, Role.COVARIATE, Role.WEIGHT)
+    beside += _numbered_labels(stored)
     checked = active + stored.ledger.named(Role.CONSTANT)
     by_row = stored.settings.variables_in == "columns"
-    labels = stored.ledger.named(Role.LABEL) if by_row else []
+    labels = [name for name in stored.ledger.named(Role.LABEL) if by_row and name not in beside]
+    spellings = {label.name: label.spellings or {} for label in stored.ledger.labels}
     texts = [id_name, *labels] if id_name is not None and by_row else labels
     absent, checks, na_values = [], None, NaValues(stored.settings.na_values, labels)
     for index, entry in enumerate(stored.ledger.inputs):
@@ -124,12 +133,13 @@ def check_input(stored: Stored, audit: Audit) -> None:
             for name, column in zip(labels, cells[len(texts) - len(labels) :], strict=True):
                 checks[1].same_text(
                     tables.cells(frame, name),
-                    as_labels(column, na_values.of_label(name)),
+                    as_labels(column, na_values.of_label(name)).replace(spellings[name]),
                     name,
                     ids,
                 )
             for name, values in zip(beside, numbers[:, len(checked) :].T, strict=True):
-                checks[1].compare(tables.cells(frame, name).to_numpy(), values, 0, ids, [name])
+                found = tables.cells(frame, name).cast(pl.Float64, strict=False)
+                checks[1].compare(found.to_numpy(), values, 0, ids, [name])
     if absent:
         shown = ", ".join(absent[:3]) + (" …" if len(absent) > 3 else "")
         audit.skip("data", f"not checked against the input: {shown} is not at hand")

@@ -15,7 +15,9 @@ from pcaflow.audit.checks import Broken
 from pcaflow.errors import InputError
 from pcaflow.integrity.standing import Standing
 from pcaflow.ledger import Ledger
+from pcaflow.migration import settings_as_stored
 from pcaflow.provenance import read_provenance
+from pcaflow.reading.opening import as_it_lay
 from pcaflow.settings import resolve
 from pcaflow.store import tables
 from pcaflow.store.disk import read_typed
@@ -35,11 +37,12 @@ class Stored:
         self.provenance = read_provenance(folder)
         self.standing = Standing(folder)
         self._stray = set(filter(self.standing.is_stray, self.standing.parts))
-        self.settings = resolve(self.provenance["settings"])
         self.ledger = read_typed(folder / files.LEDGER.path, Ledger.from_record)
         self.format: int = self.provenance["format_version"]
         # The files that are not rechecked, because their definition has changed since.
         self.outdated: dict[str, str] = {}
+        given = resolve(settings_as_stored(self.provenance, self.ledger))
+        self.settings = as_it_lay(given, self.ledger)
         self.analysed = "prepared" if self.settings.prepared else "data"
         self._names: dict[str, list[str]] = {}
         self._small: dict[str, tuple[pl.Series, Matrix]] = {}

@@ -17,8 +17,10 @@ import yaml
 from pcaflow import files
 from pcaflow.errors import InputError, nearest, one_line, quoted
 from pcaflow.integrity.standing import Standing, not_ours
+from pcaflow.ledger import Ledger
 from pcaflow.provenance import find_input, read_provenance
 from pcaflow.settings import Settings, resolve
+from pcaflow.store.disk import read_typed
 from pcaflow.terminal import say
 from pcaflow.versions import WORKFLOW, versions
 
@@ -150,6 +152,8 @@ def run(
 
 
 def repeat(folder: Path, output: str, cores: int | None, inputs: Path | None) -> None:
+    from pcaflow.migration import settings_as_stored  # `run` starts without polars
+
     record = read_provenance(folder)
     if edited := Standing(folder).edited(files.PROVENANCE):
         raise not_ours(edited, ", so it may not be the record of that run")
@@ -163,10 +167,13 @@ def repeat(folder: Path, output: str, cores: int | None, inputs: Path | None) ->
             )
         return str(path)
 
-    settings = record["settings"] | {
-        "output": output,
-        "input": list(map(found, record["settings"]["input"])),
-    }
+    settings = settings_as_stored(
+        record, read_typed(folder / files.LEDGER.path, Ledger.from_record)
+    )
+    moved = {file: found(file) for file in settings["input"]}
+    lines = [entry.rpartition(":") for entry in settings["skip_lines"]]
+    settings["skip_lines"] = [moved.get(file, file) + colon + line for file, colon, line in lines]
+    settings |= {"output": output, "input": list(moved.values())}
     settings |= {key: found(settings[key]) for key in ("sample_sheet", "new_rows") if settings[key]}
     for name, version in record["versions"].items():
         if versions().get(name) != version:

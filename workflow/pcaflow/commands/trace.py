@@ -70,7 +70,7 @@ def _typed_cells(results: Results, folder: Path, row: _Row) -> dict[str, str]:
     )
     if source.encoding is None or source.separator is None:  # it is not text
         return {}
-    if source.is_turned or size > _SEARCHED_BYTES or row.part:
+    if source.variables_in is not None or size > _SEARCHED_BYTES or row.part:
         return {}
     path, same = find_input(results.record(files.PROVENANCE), source.file, folder)
     if path is None or not same:

@@ -62,11 +62,12 @@ def make_ledger(
     supplementary = [name for account in accounts for name in account.supplementary]
     _refuse_repeated(supplementary, shards[0].file, "supplementary_rows")
     incomplete = [row for account in accounts for row in account.incomplete][:LISTED]
-    labels, found = [], list(survey.notices)
+    labels, found = [], [*survey.notices, *(sheet.notices if sheet else ())]
+    spellings = survey.spellings | (sheet.spellings if sheet else {})
     for name in accounts[0].groups:
         groups = reduce(merged_groups, (account.groups[name] for account in accounts))
-        labels.append(Label(name, groups and dict(sorted(groups.items()))))
-        found += notices.about_label(name, sorted(groups or ()))
+        labels.append(Label(name, groups and dict(sorted(groups.items())), spellings.get(name)))
+        found += notices.about_label(labels[-1])
     return Ledger(
         inputs=[shard.source for shard in shards],
         id=survey.id,

@@ -4,61 +4,31 @@
 same stages in jobs of their own.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import repeat
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
 from pcaflow import files
 from pcaflow.files import StoredFile
 from pcaflow.ingest.bookkeeping import make_ledger
-from pcaflow.ingest.parse import Keep, Parsed, parse, upright
-from pcaflow.ingest.roles import are_names
+from pcaflow.ingest.parse import Imposed, Keep, Parsed, parse, upright
 from pcaflow.ingest.sample_sheet import SampleSheet, column_names, without_sheet_columns
 from pcaflow.ingest.select import Account, Selector
+from pcaflow.ingest.stored_cells import Cells, WholeTable, scratch_cells
 from pcaflow.ingest.survey import Survey, survey
 from pcaflow.ledger import Ledger, Role
 from pcaflow.reading.na_values import check_named_columns
 from pcaflow.reading.table import Table
 from pcaflow.settings import Settings
 from pcaflow.store import matrices, tables
-from pcaflow.store.memory import InMemory, Place, Rows
-
-_IDS_COMPARED_AT_ONCE = 4_000_000
-# So many ids show most repeats, and are enough to suggest one or to find a sample sheet's key.
-_SAMPLED_IDS = 10_000
-
-
-class Cells(NamedTuple):
-    """Where a parsed table lies: its active numbers, and every other column."""
-
-    numbers: Place
-    others: Place
-
-
-@contextmanager
-def scratch_cells(beside: Place, suffix: str = "") -> Iterator[Cells]:
-    """Room for parsed cells that are needed only for a moment."""
-    if isinstance(beside, InMemory):
-        yield Cells(InMemory(), InMemory())
-        return
-    numbers, others = (beside.with_name(f".{name}{suffix}.partial") for name in Cells._fields)
-    try:
-        yield Cells(numbers, others)
-    finally:
-        numbers.unlink(missing_ok=True)
-        others.unlink(missing_ok=True)
+from pcaflow.store.memory import Place, Rows
 
 
 def parse_into(
-    cells: Cells,
-    table: Table,
-    settings: Settings,
-    as_text: Sequence[str] = (),
-    id_name: Sequence[str] | None = None,
+    cells: Cells, table: Table, settings: Settings, imposed: Imposed | None = None
 ) -> Parsed:
     @contextmanager
     def spool(names: list[str]) -> Iterator[Keep]:
@@ -77,20 +47,7 @@ def parse_into(
     in_files = [*table.names, *column_names(settings)] if settings.na_values else []
     table, settings = upright(table, without_sheet_columns(settings, table))
     check_named_columns(settings.na_values, [*in_files, *table.names], table.file)
-    return parse(table, settings, spool, as_text, id_name)
-
-
-def _all_different(column: pl.LazyFrame, rows: int) -> bool:
-    filled = column.filter(pl.first() != "")
-    if filled.head(_SAMPLED_IDS).collect().is_duplicated().any():
-        return False
-    # Comparing a share of the hashes at a time keeps memory flat.
-    shares, distinct, count = -(-rows // _IDS_COMPARED_AT_ONCE), 0, 0
-    for share in range(shares):
-        hashes = filled.select(pl.first().hash()).filter(pl.first() % shares == share).collect()
-        distinct += hashes.n_unique()
-        count += len(hashes)
-    return are_names(distinct, count, rows)
+    return parse(table, settings, spool, imposed or Imposed())
 
 
 def survey_all(
@@ -101,27 +58,11 @@ def survey_all(
 ) -> Survey:
     """`reopen` gives a table again, with room for its cells, when the others overrule it."""
 
-    def reparse(index: int, as_text: list[str], id_name: list[str] | None) -> Parsed:
+    def reparse(index: int, imposed: Imposed) -> None:
         table, cells[index] = reopen(index)
-        return parse_into(cells[index], table, settings, as_text, id_name)
+        shards[index] = parse_into(cells[index], table, settings, imposed)
 
-    def with_rows() -> list[tuple[Parsed, Cells]]:
-        return [(shard, stored) for shard, stored in zip(shards, cells, strict=True) if shard.rows]
-
-    def names_rows(name: str) -> bool:
-        parts = []
-        for shard, stored in with_rows():
-            key = str([column.name for column in shard.columns].index(name))
-            if key not in tables.column_names(stored.others):
-                return False
-            parts.append(tables.scan(stored.others).select(cell=pl.col(key).cast(pl.String)))
-        return _all_different(pl.concat(parts), sum(shard.rows for shard in shards))
-
-    def some_ids() -> list[str]:
-        _, first = with_rows()[0]
-        return matrices.corner(first.numbers, _SAMPLED_IDS, []).ids.to_list()
-
-    return survey(shards, settings, reparse, names_rows, some_ids)
+    return survey(WholeTable(shards, cells), settings, reparse)
 
 
 def sample_sheet(decided: Survey, settings: Settings) -> SampleSheet | None:

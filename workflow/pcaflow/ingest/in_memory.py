@@ -6,20 +6,30 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Matrix
+from pcaflow.arrays import Matrix, Vector
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
+from pcaflow.ingest.orientation import has_variables_in_rows
+from pcaflow.judgements import (
+    correlation_matrix,
+    missing_code,
+    not_a_measurement,
+    total_column,
+    variables_in_rows,
+)
+from pcaflow.judgements.evidence import Numbers, Part
 from pcaflow.judgements.lookout import may_hold_other_rows
 from pcaflow.maths.rounding import is_constant
 from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.names import is_id_like
-from pcaflow.reading.table import Table
+from pcaflow.reading.table import SAMPLED_ROWS, Table
 from pcaflow.reading.typed import Arrays, Frames
 from pcaflow.settings import Settings, changed
 from pcaflow.settings.declared import ROLES
 from pcaflow.words import Words
 
 _NAME = "The table"
+_LONG_ROW, _CELLS_IN_CACHE = 1024, 2**16
 
 
 def as_matrix(rows: Any) -> Matrix:
@@ -109,6 +119,12 @@ def _row_names(rows: Any, settings: Settings) -> list[pl.Series]:
 
 
 def as_table(rows: Any, settings: Settings) -> Table:
+    table = _as_table(rows, settings)
+    table.index_name = str(getattr(_index(rows), "name", None) or "")
+    return table
+
+
+def _as_table(rows: Any, settings: Settings) -> Table:
     ids = _row_names(rows, settings)
     if (plain := _plain_numbers(rows)) is not None:
         values, names = plain
@@ -125,33 +141,79 @@ def as_table(rows: Any, settings: Settings) -> Table:
     return Frames(_NAME, rows.head(1000), lambda: [rows], rows.height, settings)
 
 
+def _ranges(x: Matrix) -> tuple[Vector, Vector]:
+    """Each column's least and greatest value, or NaN if it has a gap."""
+    rows, columns = x.shape
+    # NumPy is quick along long rows, so several short ones are read as one.
+    joined = max(1, _LONG_ROW // columns) if x.flags.c_contiguous and rows > _LONG_ROW else 1
+    size = joined * max(1, _CELLS_IN_CACHE // (joined * columns)) if joined > 1 else rows
+    low, high = x[0], x[0]
+    for start in range(0, rows, size):
+        part = x[start : start + size]
+        part = part if len(part) % joined else part.reshape(-1, joined * columns)
+        low = np.minimum(low, part.min(axis=0).reshape(-1, columns).min(axis=0))
+        high = np.maximum(high, part.max(axis=0).reshape(-1, columns).max(axis=0))
+    return low, high
+
+
+def _may_be_turned(rows: Any, names: list[str], settings: Settings) -> bool:
+    if _index(rows) is None:
+        return variables_in_rows.heads_features(names[0])
+    ids = pl.Series([str(name) for name in rows.index[:SAMPLED_ROWS]])
+    if variables_in_rows.names_features(str(rows.index.name or ""), ids):
+        return True
+    if not variables_in_rows.is_long(*rows.shape):
+        return False
+    return has_variables_in_rows(as_table(rows.iloc[:SAMPLED_ROWS], settings), settings)
+
+
+def _is_beyond_judgement(rows: Any, numbers: Numbers, x: Matrix, settings: Settings) -> bool:
+    """Whether no judgement has anything to say. If one has, ingest acts on it."""
+    names, index, has_names = numbers.names, _index(rows), _is_frame(rows)
+
+    def ids() -> list[str]:
+        return [] if index is None else [str(name) for name in index]
+
+    header = names if index is None else ["", *names]
+    return not (
+        (has_names and (_may_be_turned(rows, names, settings) or total_column.found(numbers)))
+        or not_a_measurement.found(numbers, header)
+        or missing_code.found(numbers, settings)
+        or correlation_matrix.found(numbers, ids, _NAME, settings)
+        or may_hold_other_rows(x, names, index)
+    )
+
+
 def clean_numbers(rows: Any, settings: Settings) -> tuple[Matrix, list[str]] | None:
     """The values and names of a table that needs no cleaning. Most arrays need none."""
-    if any(getattr(settings, key) for key in (*ROLES, "na_values", "skip_lines")):
+    if any(getattr(settings, key) for key in (*ROLES, "na_values", "skip_lines", "pivot")):
         return None
-    if (plain := _plain_numbers(rows)) is None:
+    if settings.variables_in == "rows" or (plain := _plain_numbers(rows)) is None:
         return None
     x, names = plain
     if len(x) < 2 or not names:
         return None
     if _is_frame(rows) and (any(map(is_id_like, names)) or len(set(names)) < len(names)):
         return None
-    # A few rows show that most columns vary, so only the others are read to their end.
-    with np.errstate(all="ignore"):
-        alike = x[:, is_constant(x[:8].min(axis=0), x[:8].max(axis=0))]
-        has_constant = is_constant(alike.min(axis=0), alike.max(axis=0)).any()
-        all_finite = np.isfinite(np.ones(len(x)) @ x).all()
-    is_clean = all_finite and not has_constant
-    return plain if is_clean and not may_hold_other_rows(x, names, _index(rows)) else None
+    low, high = _ranges(x)
+    if not (np.isfinite(low).all() and np.isfinite(high).all()) or is_constant(low, high).any():
+        return None
+    numbers = Numbers.of(names, Part(_NAME, "row", np.arange(1, len(x) + 1), x), (low, high))
+    return plain if _is_beyond_judgement(rows, numbers, x, settings) else None
 
 
 def new_rows(rows: Any, names: list[str], all_columns: list[str], settings: Settings) -> Matrix:
     """The columns `names`: by name from a frame, by position from anything else."""
     if _is_frame(rows) and (_names(rows) != names or _plain_numbers(rows) is None):
-        by_column = changed(settings, variables_in="columns", id=None)
-        table = as_table(rows, by_column)
+        # After a fit that was turned, a frame may lie either way round.
+        is_turned = settings.variables_in == "rows" and not set(names) <= set(_names(rows))
+        settings = changed(settings, variables_in="rows" if is_turned else "columns")
+        if not is_turned and not settings.pivot:
+            settings = changed(settings, id=None)
+        table = as_table(rows, settings)
         table.leave_out([])  # each row that is given gets its scores
-        return np.concatenate([b.values for b, _ in matched_rows(table, names, None, by_column)])
+        blocks = matched_rows(table, names, settings.id, settings)
+        return np.concatenate([block.values for block, _ in blocks])
     if _plain_numbers(rows) is None and len(rows[0]) == len(all_columns):
         return new_rows(
             dict(zip(all_columns, zip(*rows, strict=True), strict=True)),

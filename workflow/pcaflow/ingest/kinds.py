@@ -5,26 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from pcaflow.errors import InputError
+from pcaflow.arrays import Indices
 from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.roles import NUMBERS, Column
 from pcaflow.ledger import Reason
 from pcaflow.reading.cells import mostly_numbers
-from pcaflow.reading.table import stray_cell
+from pcaflow.reading.table import stray_cells
 
 # The whole table may overturn these reasons, because they come from a sample of the cells.
 _FROM_CELLS = (Reason.NUMERIC, Reason.TEXT, Reason.NOT_CHOSEN)
-
-
-def _positions(shard: Parsed) -> dict[str, int]:
-    return {column.name: j for j, column in enumerate(shard.columns)}
 
 
 def _totals(shards: Sequence[Parsed], names: list[str]) -> tuple[Any, set[str]]:
     """Each column's counts of numbers, broken numbers and words, and the columns of codes."""
     counts, coded = np.zeros((len(names), 3), dtype=np.int64), set[str]()
     for shard in shards:
-        at = _positions(shard)
+        at = shard.positions
         counts += np.array([shard.counts[at[name]] for name in names], dtype=np.int64).reshape(
             -1, 3
         )
@@ -32,11 +28,11 @@ def _totals(shards: Sequence[Parsed], names: list[str]) -> tuple[Any, set[str]]:
     return counts, coded
 
 
-def text_columns(shards: Sequence[Parsed]) -> list[str]:
-    """The columns that the whole table shows to be text. A stray cell in another is an error."""
+def text_columns(shards: Sequence[Parsed]) -> tuple[list[str], list[Column]]:
+    """The columns that the whole table shows to be text, and the others that have stray cells."""
     columns = [c for c in shards[0].columns if c.reason in _FROM_CELLS or c.role in NUMBERS]
     counts, coded = _totals(shards, [column.name for column in columns])
-    as_text = []
+    as_text, with_strays = [], []
     unchosen = {c.name for shard in shards for c in shard.columns if c.reason == Reason.NOT_CHOSEN}
     numeric = mostly_numbers(*counts.T).tolist()
     for column, is_numeric, (_, broken, words) in zip(
@@ -48,24 +44,26 @@ def text_columns(shards: Sequence[Parsed]) -> list[str]:
         ):
             as_text.append(name)
         elif has_stray:
-            raise _first_stray(shards, column)
+            with_strays.append(column)
         elif column.reason == Reason.TEXT:  # typed as text by its source
             as_text.append(name)
-    return as_text
+    return as_text, with_strays
 
 
-def _first_stray(shards: Sequence[Parsed], column: Column) -> InputError:
-    shard, (line, cell) = next(
-        (shard, stray)
-        for shard in shards
-        if (stray := shard.strays[_positions(shard)[column.name]])
-    )
+def about_strays(shards: Sequence[Parsed], columns: list[Column]) -> str:
+    """About the first file that has stray cells in these columns."""
+    for shard in shards:
+        faulty = [c for c in columns if shard.strays[shard.positions[c.name]]]
+        if faulty:
+            break
+    strays = {c.name: shard.strays[shard.positions[c.name]] for c in faulty}
+    first_line, _ = strays[faulty[0].name][0]
     otherwise = "list the column under `labels` or `exclude`"
-    if column.reason not in _FROM_CELLS:
-        otherwise = f"choose another column: this one is {column.reason}"
-    elif shard.source.lacks_header and line == 1:
+    if faulty[0].reason not in _FROM_CELLS:
+        otherwise = f"choose another column: this one is {faulty[0].reason}"
+    elif shard.source.lacks_header and first_line == 1:
         otherwise = "set `header: true` if this line holds the names"
-    return stray_cell(shard.file, shard.source.place, line, column.name, cell, otherwise)
+    return stray_cells(shard.file, shard.source.place, strays, otherwise)
 
 
 def was_misread(shard: Parsed, as_text: list[str]) -> bool:
@@ -77,8 +75,12 @@ def was_misread(shard: Parsed, as_text: list[str]) -> bool:
     )
 
 
+def filled_cells(shards: Sequence[Parsed], names: list[str]) -> Indices:
+    return np.asarray(_totals(shards, names)[0].sum(axis=1))
+
+
 def empty_columns(shards: Sequence[Parsed], names: list[str]) -> list[str]:
-    filled = _totals(shards, names)[0].sum(axis=1)
+    filled = filled_cells(shards, names)
     return [name for name, count in zip(names, filled, strict=True) if not count]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from pcaflow.arrays import Indices
 from pcaflow.errors import InputError, quoted, suggestion
+from pcaflow.ingest.orientation import in_header
 from pcaflow.ingest.parse import likely_id, row_names, upright
 from pcaflow.ingest.roles import plan_columns
 from pcaflow.judgements.other_rows import data_blocks
@@ -21,14 +22,15 @@ def matched_rows(
     table: Table, names: list[str], id_name: str | None, settings: Settings
 ) -> Iterator[tuple[Rows, Indices]]:
     """Blocks with the columns in the order of `names`, and their lines. For `rereading`."""
-    in_header = Matcher(table.names, table.file)
     of_new_rows = Settings(
         variables_in=settings.variables_in,
+        pivot=settings.pivot,
         na_values=settings.na_values,
         as_is=settings.as_is,
         skip_lines=tuple(entry for entry in settings.skip_lines if ":" in entry),  # with its file
-        id=id_name if id_name is not None and in_header.exact(id_name) else None,
-        exclude=tuple(name for name in settings.exclude if in_header.find(name)),
+        id=id_name if id_name is not None and id_name in table.names else None,
+        exclude=in_header(table, settings.exclude),
+        columns=in_header(table, settings.columns) if settings.variables_in == "rows" else (),
     )
     table, of_new_rows = upright(table, of_new_rows)
     if table.place == "column":  # every sample of a turned table is scored

@@ -1,86 +1,72 @@
-"""Things that were read as they stand, but that the user should take a second look at."""
+"""What the judgements did to the columns, and advice on a recipe, for the ledger."""
 
-import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from pcaflow.ingest.roles import Column
 from pcaflow.ingest.spread import Spread
-from pcaflow.ledger import Notice
-from pcaflow.reading.names import header_number, is_total, positions_along_axis
+from pcaflow.ingest.stored_cells import WholeTable
+from pcaflow.judgements import missing_code, spelling, variables_in_rows
+from pcaflow.judgements.evidence import Numbers
+from pcaflow.ledger import NOT_MEASURED, InputFile, Label, Notice, Reason, Role
+from pcaflow.reading.names import header_number, positions_along_axis
 from pcaflow.settings import Settings
 
-_CODE_NAME = re.compile(
-    r"(?i)(?<![a-z])(year|ann[ée]e|yr|month|code|class|classe|group|groupe|type|label|target|batch|"
-    r"category|cluster|zip|index|replicate|rep|plate|sex|gender|no\.?|nr)$"
-)
-_MANY_GENES, _FEW_NUMBERED = 100, 12
+_MANY_GENES, _HIGH_COUNT, _MANY_CHANNELS = 100, 500, 30
+_YEARS = (1800, 2100)
+# No wavelength, wavenumber or mass is larger, but many a probe's number is.
+_LARGEST_POSITION = 1e6
+# Past this many, the columns that `columns` left out are more of the same, not covariates.
+MOST_COVARIATES = 50
 
 
-def _codes(columns: list[Column], spread: Spread, rows: int) -> list[str]:
-    whole = np.array([column.style.whole for column in columns], dtype=bool)
-    low, high = spread.low, spread.high
-    from_start = (low == 0) | (low == 1)
-    by_values = (
-        whole
-        & (rows >= 10)
-        & (
-            ((low >= 1900) & (high <= 2100))
-            | (from_start & (high <= 5))
-            | (from_start & (high - low + 1 == rows))
-        )
-    )
-    # Where many columns are small whole numbers, they are ratings or counts.
-    by_values &= by_values.sum() <= min(max(1, len(columns) / 3), 5)
-    return [
-        column.name
-        for column, is_whole, suspect in zip(
-            columns, whole.tolist(), by_values.tolist(), strict=True
-        )
-        if suspect or (is_whole and _CODE_NAME.search(column.name))
-    ]
+def _recipe(columns: list[Column], spread: Spread, rows: int, source: InputFile) -> str | None:
+    are_features = variables_in_rows.heads_features(source.names_column or "")
+    if not are_features and (positions := positions_along_axis([c.name for c in columns])):
+        years = min(positions) >= _YEARS[0] and max(positions) <= _YEARS[1]
+        is_spectrum = len(positions) >= _MANY_CHANNELS and max(positions) < _LARGEST_POSITION
+        return "spectra" if is_spectrum and not years else None
+    skewed = spread.low.min() == 0 and spread.high.max() >= _HIGH_COUNT
+    is_wide = len(columns) >= _MANY_GENES and (len(columns) > rows or source.is_turned)
+    return "counts" if skewed and is_wide and all(c.style.whole for c in columns) else None
 
 
-def _recipe(columns: list[Column], spread: Spread, rows: int, settings: Settings) -> str | None:
-    if settings.transformed or not columns:
-        return None
-    if positions := positions_along_axis([column.name for column in columns]):
-        years = min(positions) >= 1800 and max(positions) <= 2100
-        return "spectra" if len(positions) >= 30 and not years else None
-    skewed = spread.low.min() == 0 and spread.high.max() >= 500
-    if skewed and max(rows, len(columns)) >= _MANY_GENES and all(c.style.whole for c in columns):
-        if len(columns) > rows or settings.variables_in == "rows":
-            return "counts"
-        return "counts_in_rows" if np.median(spread.low) == 0 and rows > 2 * _MANY_GENES else None
-    return None
+def about_covariates(numbers: Numbers, settings: Settings) -> Iterator[Notice]:
+    """A code in a covariate harms no axis, so it only keeps that covariate from being tested."""
+    if suspicion := missing_code.found(numbers, settings):
+        for code, names in suspicion.columns.items():
+            yield Notice("code_in_covariate", code, names)
 
 
 def about_columns(
-    columns: list[Column], spread: Spread, rows: int, settings: Settings
+    columns: Mapping[str, Column],
+    checked: list[str],
+    spread: Spread,
+    table: WholeTable,
+    settings: Settings,
 ) -> list[Notice]:
-    notices: list[Notice] = []
-    if recipe := _recipe(columns, spread, rows, settings):
-        notices.append(Notice(recipe))
-    if recipe != "counts" and (codes := _codes(columns, spread, rows)):
-        notices.append(Notice("code", names=codes))
-    if len(columns) <= 1000 and (
-        totals := [column.name for column in columns if is_total(column.name)]
-    ):
-        notices.append(Notice("total_column", names=totals))
-    names = [column.name for column in columns[:_FEW_NUMBERED]]
-    if len(columns) < _FEW_NUMBERED and all(header_number(name) is not None for name in names):
-        notices.append(Notice("numeric_header", names=names))
+    notices = []
+    for kind, reasons in (("not_a_measurement", NOT_MEASURED), ("sums_up", [Reason.SUMS_UP])):
+        if names := [name for name, column in columns.items() if column.reason in reasons]:
+            notices.append(Notice(kind, names=names))
+    if single := [checked[j] for j in np.flatnonzero(spread.filled == 1)]:
+        notices.append(Notice("single_value", names=single))
+    covariates = [name for name, column in columns.items() if column.role == Role.COVARIATE]
+    covariates = [name for name in covariates if header_number(name) is None]
+    if 0 < len(covariates) <= MOST_COVARIATES:
+        notices += about_covariates(table.numbers(covariates), settings)
+    active = [j for j, name in enumerate(checked) if columns[name].role == Role.ACTIVE]
+    if active and not settings.transformed:
+        variables, source = [columns[checked[j]] for j in active], table.shards[0].source
+        if recipe := _recipe(variables, spread.take(active), table.rows, source):
+            notices.append(Notice(recipe))
     return notices
 
 
-def about_label(name: str, groups: Iterable[str]) -> list[Notice]:
-    """Groups that differ only in letter case, width or a final stop are likely one, mistyped."""
-    alike: dict[str, list[str]] = {}
-    for group in groups:
-        alike.setdefault(unicodedata.normalize("NFKC", group).casefold().rstrip("."), []).append(
-            group
-        )
-    twins = [group for found in alike.values() if len(found) > 1 for group in found]
-    return [Notice("spelling", name, twins)] if twins else []
+def about_label(label: Label) -> Iterator[Notice]:
+    if label.spellings:
+        changes = [f"{old} → {new}" for old, new in label.spellings.items()]
+        yield Notice("merged", label.name, changes)
+    if twins := [twin for each in spelling.alike(label.groups or ()).values() for twin in each]:
+        yield Notice("spelling", label.name, twins)

@@ -1,15 +1,21 @@
 """Tables that were read right, and still cannot be analysed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-import numpy as np
+import polars as pl
 
 from pcaflow.errors import InputError, listed, nearest, quoted
+from pcaflow.ingest import kinds
 from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.roles import Column
-from pcaflow.ingest.spread import Spread
-from pcaflow.ledger import Role
+from pcaflow.ingest.stored_cells import WholeTable
+from pcaflow.judgements import correlation_matrix, long_table, missing_code, words_among_numbers
+from pcaflow.judgements.advice import setting
+from pcaflow.ledger import NOT_MEASURED, Reason, Role
+from pcaflow.reading.names import Matcher
 from pcaflow.settings import Settings
+
+_MOST_CAUSES = 5
 
 
 def check_same_columns(shards: Sequence[Parsed]) -> None:
@@ -21,50 +27,100 @@ def check_same_columns(shards: Sequence[Parsed]) -> None:
         if differing := expected ^ set(names(shard)):
             name = next(name for name in names(first) + names(shard) if name in differing)
             has, lacks = (first, shard) if name in expected else (shard, first)
+            if has.source.is_turned or lacks.source.is_turned:
+                raise InputError(
+                    f"{has.file} and {lacks.file} do not have the same variables in their rows. "
+                    "Files that are turned need the same variables, and different samples. Join "
+                    "them into one, or if the rows are individuals, set `variables_in: columns`."
+                )
             raise InputError(
                 f"{lacks.file} has no column {quoted(name)}, which {has.file} has. Tables that are "
                 "read as one need the same columns, in any order. Add or rename it."
             )
 
 
-def check_rows(file: str, rows: int, spread: Spread, names: list[str], settings: Settings) -> None:
-    if 2 * spread.usable < rows:
-        gaps = rows - spread.filled
-        worst = [j for j in np.argsort(-gaps, kind="stable")[:5] if gaps[j]]
-        blamed = ", ".join(f"{quoted(names[j])} ({gaps[j]:,} missing)" for j in worst)
-        fill = ", or fill the gaps with `missing: impute` or `missing: mean`"
+def check_rows(file: str, active: int) -> None:
+    if active < 2:
         raise InputError(
-            f"{file}: {rows - spread.usable:,} of {rows:,} rows have a gap, so more than half "
-            f"would be left out. The columns most to blame are {blamed}. Leave those out with "
-            f"`exclude`{fill if settings.gaps == 'drop' else ''}."
-        )
-    if spread.active < 2:
-        raise InputError(
-            f"{file} has only {spread.active} row(s) to analyse, and a PCA needs at least 2 rows. "
+            f"{file} has only {active} row(s) to analyse, and a PCA needs at least 2 rows. "
             "Add rows, or if the individuals are in its columns, set `variables_in: rows`."
         )
 
 
-def check_supplementary(
-    shards: Sequence[Parsed], id_name: str | None, settings: Settings, ids: Callable[[], list[str]]
+def check_shape(
+    file: str,
+    columns: dict[str, Column],
+    table: WholeTable,
+    id_name: str | None,
+    settings: Settings,
 ) -> None:
-    if settings.supplementary_rows and id_name is None and len(shards) > 1:
+    """For a table that is not one of rows by variables, nothing else is worth saying."""
+    active = [name for name, column in columns.items() if column.role == Role.ACTIVE]
+    labels = [name for name, column in columns.items() if column.role in (Role.ID, Role.LABEL)]
+
+    def first_cells() -> dict[str, pl.Series]:
+        numeric = [name for name in labels if columns[name].reason in NOT_MEASURED]
+        values = table.numbers(numeric).head(list(range(len(numeric))))
+        found = {name: pl.Series(cells) for name, cells in zip(numeric, values.T, strict=True)}
+        return {name: found[name] if name in found else table.first_cells(name) for name in labels}
+
+    if table.shards[0].source.variables_in is None:
+        cause = correlation_matrix.found(table.numbers(active), table.some_ids, file, settings)
+        if cause := cause or long_table.found(active, labels, first_cells, file, settings):
+            raise InputError(cause)
+    is_split = settings.pivot and len(table.shards) > 1 and id_name is not None
+    if is_split and not table.names_rows(id_name or ""):
         raise InputError(
-            "`supplementary_rows` needs an id column when the input has shards. Set `id`."
+            f"{file}: an individual in {quoted(id_name)} has values in more than one file, and "
+            "`pivot` turns each file on its own. Put all of an individual's rows in one file."
         )
+
+
+def about_supplementary(table: WholeTable, id_name: str | None, settings: Settings) -> list[str]:
+    shards = table.shards
+    if settings.supplementary_rows and id_name is None and len(shards) > 1:
+        return ["`supplementary_rows` needs an id column when the input has shards. Set `id`."]
     found = {name for shard in shards for name in shard.supplementary_found}
-    for name in settings.supplementary_rows:
-        if name not in found:
-            raise InputError(
-                f"The setting `supplementary_rows` names {quoted(name)}, but no row of "
-                f"{shards[0].file} has that id. {nearest(name, ids())}"
-            )
+    return [
+        f"The setting `supplementary_rows` names {quoted(name)}, but no row of "
+        f"{shards[0].file} has that id. {nearest(name, table.some_ids())}"
+        for name in [name for name in settings.supplementary_rows if name not in found][
+            :_MOST_CAUSES
+        ]
+    ]
+
+
+def about_lost_variables(
+    file: str, columns: dict[str, Column], table: WholeTable, settings: Settings
+) -> list[str]:
+    if "words_among_numbers" in settings.as_is:
+        return []
+    texts = [name for name, column in columns.items() if column.reason == Reason.TEXT]
+    if settings.columns:
+        match = Matcher(texts, file)
+        texts = [texts[j] for name in settings.columns for j in match.find(name)]
+    cells = {name: table.first_cells(name) for name in kinds.partly_numeric(table.shards, texts)}
+    return list(filter(None, [words_among_numbers.found(cells, file, settings)]))
+
+
+def about_codes(names: list[str], table: WholeTable, settings: Settings) -> str | None:
+    suspicion = missing_code.found(table.numbers(names), settings)
+    return suspicion.message(settings) if suspicion else None
 
 
 def check_columns(file: str, columns: dict[str, Column]) -> None:
     roles = [column.role for column in columns.values()]
     if Role.ACTIVE in roles:
         return
+    if sparse := [name for name, column in columns.items() if column.role == Role.SPARSE]:
+        raise InputError(
+            f"{file}: `max_missing` leaves out every variable ({listed(sparse)}). Raise it."
+        )
+    if labels := [name for name, column in columns.items() if column.reason in NOT_MEASURED]:
+        raise InputError(
+            f"{file} has no measurements: the numbers in {listed(labels)} name, date, rank or "
+            f"group its rows. To analyse them all the same, set {setting('columns', labels)}."
+        )
     if constant := [name for name, column in columns.items() if column.role == Role.CONSTANT]:
         raise InputError(
             f"{file}: every numeric column ({listed(constant)}) is constant, so there is no "

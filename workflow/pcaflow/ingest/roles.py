@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pcaflow.errors import InputError, quoted
+from pcaflow.errors import InputError, quoted, together
 from pcaflow.ledger import Reason, Role
 from pcaflow.reading.cells import Format
 from pcaflow.reading.names import Matcher, is_id_like
-from pcaflow.reading.table import Table
+from pcaflow.reading.table import Table, doubtful_number
 from pcaflow.settings import Settings
 
 SIDE_NUMBERS = (Role.COVARIATE, Role.SUPPLEMENTARY, Role.WEIGHT)
@@ -26,6 +26,9 @@ class Column(NamedTuple):
 def _assigned(table: Table, settings: Settings) -> dict[int, tuple[Role, Reason]]:
     """The roles that settings give by name. A later one here overrides an earlier one."""
     match = Matcher(table.names, table.file)
+    lists = ("columns", "labels", "supplementary_columns", "exclude")
+    if unknown := [cause for key in lists for cause in match.unknown(key, getattr(settings, key))]:
+        raise together(unknown)
     assigned = {
         j: (Role.ACTIVE, Reason.AMONG_COLUMNS)
         for name in settings.columns
@@ -51,7 +54,7 @@ def plan_columns(
     """`more` holds cells from beyond the sample, and `as_text` columns known to be text."""
     assigned = _assigned(table, settings)
     chosen = Matcher(table.names, table.file).all_of("columns", settings.columns)
-    columns = []
+    columns, as_text = [], set(as_text)
     for j, (name, style) in enumerate(zip(table.names, table.formats(more), strict=True)):
         if j in assigned:
             role, reason = assigned[j]
@@ -64,11 +67,7 @@ def plan_columns(
         else:
             role, reason = Role.ACTIVE, Reason.NUMERIC
         if style.doubt and role in NUMBERS:
-            raise InputError(
-                f"{table.where(j, style.doubt)}, column {quoted(name)}: {quoted(style.doubt)} may "
-                "have decimals or thousands, and nothing in the file settles it. Say which mark "
-                "is the decimal one, with `decimal: point` or `decimal: comma`."
-            )
+            raise doubtful_number(table, j, style.doubt)
         columns.append(Column(name, role, reason, style))
     _refuse_repeated_names(table, columns)
     return columns
@@ -81,13 +80,13 @@ def _refuse_repeated_names(table: Table, columns: list[Column]) -> None:
             raise InputError(
                 f"{table.file}: the name {quoted(column.name)} is used twice, at "
                 f"{table.where_named(seen[column.name])} and {table.where_named(j)}. "
-                "Rename one, or leave out both with `exclude`."
+                f"{table.other_names()}, or leave out both with `exclude`."
             )
 
 
 def id_candidates(columns: list[Column], settings: Settings) -> list[Column]:
     """Columns that may name the rows, best first. A text one must also prove all different."""
-    if settings.id is not None and (settings.variables_in == "columns" or columns[0].name):
+    if settings.id is not None:
         return [column for column in columns if column.role == Role.ID]
     return [
         column

@@ -1,12 +1,18 @@
 """A second table of labels, joined to the rows by id."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from pcaflow.arrays import Indices
 from pcaflow.errors import InputError, listed, quoted
-from pcaflow.reading.cells import as_labels, to_numbers
+from pcaflow.ingest.notices import about_covariates
+from pcaflow.judgements import numbered_groups, spelling
+from pcaflow.judgements.evidence import Numbers, Part, known
+from pcaflow.ledger import Notice
+from pcaflow.reading.cells import Format, as_labels, to_numbers
 from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.names import Matcher, is_id_like
 from pcaflow.reading.opening import open_table
@@ -16,7 +22,13 @@ from pcaflow.settings import Settings, changed
 
 def _open(path: Path, settings: Settings) -> Table:
     return open_table(
-        path, Settings(encoding=settings.encoding, header=True, na_values=settings.na_values)
+        path,
+        Settings(
+            encoding=settings.encoding,
+            header=True,
+            na_values=settings.na_values,
+            as_is=settings.as_is,
+        ),
     )
 
 
@@ -69,32 +81,54 @@ class SampleSheet:
         as_text = {j for name in settings.labels for j in match.find(name)}
         self.excluded = {j for name in settings.exclude for j in match.find(name)} - {key}
         self.excluded_names = [table.names[j] for j in sorted(self.excluded)]
-        self.columns, used = [], set(taken)
-        na_values = NaValues(settings.na_values, table.names)
+        self.columns: list[pl.Series] = []
+        self.spellings: dict[str, dict[str, str]] = {}
+        self.notices: list[Notice] = []
+        self._settings, used = settings, set(taken)
         for j, style in enumerate(table.formats({})):
-            if j != key and j not in self.excluded:
-                name = table.names[j]
-                while name in used:
-                    name += " (sheet)"
-                used.add(name)
-                if j in as_text or is_id_like(table.names[j]) or not style.numeric or style.doubt:
-                    self.columns.append(
-                        as_labels(cells[j], na_values.of_label(table.names[j])).alias(name)
-                    )
-                    continue
-                values, stray = to_numbers(cells[j], style, na_values.at(j))
-                values[np.isin(values, codes(na_values.at(j)))] = np.nan
-                if stray.any():
-                    row = int(stray.argmax())
-                    raise stray_cell(
-                        table.file,
-                        table.place,
-                        lines[row],
-                        table.names[j],
-                        cells[j][row],
-                        "list the column under `labels`",
-                    )
-                self.columns.append(pl.Series(name, values, nan_to_null=True))
+            if j == key or j in self.excluded:
+                continue
+            name = table.names[j]
+            while name in used:
+                name += " (sheet)"
+            used.add(name)
+            is_text = j in as_text or is_id_like(table.names[j]) or not style.numeric or style.doubt
+            if is_text or not self._add_covariate(table, j, name, style, cells[j], lines):
+                self._add_label(
+                    name,
+                    cells[j],
+                    NaValues(settings.na_values, table.names).of_label(table.names[j]),
+                )
+
+    def _add_label(self, name: str, cells: pl.Series, missing: Sequence[str] | None) -> None:
+        cells = as_labels(cells, missing).alias("cell")
+        if "spelling" not in self._settings.as_is and (
+            merged := spelling.found(*cells.value_counts())
+        ):
+            cells, self.spellings[name] = cells.replace(merged), merged
+        self.columns.append(cells.alias(name))
+
+    def _add_covariate(
+        self, table: Table, j: int, name: str, style: Format, cells: pl.Series, lines: Indices
+    ) -> bool:
+        """False where the numbers prove to be groups."""
+        settings = self._settings
+        missing = NaValues(settings.na_values, table.names).at(j)
+        values, stray = to_numbers(cells, style, missing)
+        if stray.any():
+            row = int(stray.argmax())
+            where = table.file, table.place, lines[row], table.names[j]
+            raise stray_cell(*where, cells[row], "list the column under `labels`")
+        values[np.isin(values, codes(missing))] = np.nan
+        found = known(values)
+        if "numbered_groups" not in settings.as_is and numbered_groups.in_a_sheet(
+            table.names[j], set(found.tolist()), len(found)
+        ):
+            return False
+        part = Part(table.file, table.place, lines, values[:, None])
+        self.notices += about_covariates(Numbers.of([name], part), settings)
+        self.columns.append(pl.Series(name, values, nan_to_null=True))
+        return True
 
     def rows_for(self, ids: pl.Series) -> tuple[list[pl.Series], pl.Series]:
         """The sheet's columns in the order of `ids`, and which ids it has."""

@@ -14,9 +14,10 @@ from pcaflow.ingest.parse import Parsed, row_names
 from pcaflow.ingest.roles import SIDE_NUMBERS
 from pcaflow.ingest.sample_sheet import SampleSheet
 from pcaflow.ingest.spread import usable_rows
+from pcaflow.ingest.stored_cells import MOST_GROUPS
 from pcaflow.ingest.survey import Survey
 from pcaflow.ledger import IncompleteRow, Role
-from pcaflow.reading.cells import as_labels
+from pcaflow.reading.cells import as_labels, numbers_as_text
 from pcaflow.reading.na_values import NaValues
 from pcaflow.settings import Settings
 from pcaflow.store.memory import Rows
@@ -24,8 +25,6 @@ from pcaflow.store.tables import unused_name
 
 # The ledger lists this many rows of a kind. rows.parquet lists all.
 LISTED = 1000
-# A label with more groups than this names rows more than it groups them.
-MOST_GROUPS = 200
 # Within these, the squares of weights and of their ratios can be summed.
 _LEAST_WEIGHT, _MOST_WEIGHT = 1e-60, 1e60
 
@@ -130,7 +129,13 @@ class Selector:
         # A label that is empty in this file was parsed as a numeric column.
         if self._key[name] not in side:
             return pl.Series([None] * len(side), dtype=pl.String)
-        return side.get_column(self._key[name]).cast(pl.String)
+        cells = side.get_column(self._key[name])
+        return cells if cells.dtype == pl.String else numbers_as_text(cells)
+
+    def _label(self, side: pl.DataFrame, name: str) -> pl.Series:
+        cells = as_labels(self._text(side, name), self._na_values.of_label(name))
+        spellings = self._survey.spellings.get(name)
+        return cells.replace(spellings) if spellings else cells
 
     def _with_gaps(self, rows: pl.DataFrame, gaps: Mask, kept: Mask) -> pl.DataFrame:
         row, column = np.nonzero(gaps)
@@ -162,7 +167,7 @@ class Selector:
 
     def _label_table(self, ids: pl.Series, side: pl.DataFrame) -> pl.DataFrame:
         columns = [
-            as_labels(self._text(side, name), self._na_values.of_label(name)).alias(name)
+            self._label(side, name).alias(name)
             if name in self._labels
             else side.get_column(self._key[name]).alias(name)
             for name in self._beside

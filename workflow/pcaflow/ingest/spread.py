@@ -61,3 +61,8 @@ class Spread:
             np.min([nothing, *(part.low for part in valid)], axis=0),
             np.max([-nothing, *(part.high for part in valid)], axis=0),
         )
+
+
+def ends(x: Matrix) -> tuple[Vector, Vector]:
+    """Each column's least and greatest value, in all rows."""
+    return np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)

@@ -8,17 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from pcaflow.errors import InputError, listed, quoted
+from pcaflow.errors import InputError, listed, quoted, together
 from pcaflow.ingest import kinds, notices, refusals
-from pcaflow.ingest.parse import Parsed
+from pcaflow.ingest.gaps import too_many_gaps
+from pcaflow.ingest.parse import Imposed, Parsed
 from pcaflow.ingest.roles import NUMBERS, Column, id_candidates
+from pcaflow.ingest.set_aside import is_judged, set_aside
 from pcaflow.ingest.spread import Spread
-from pcaflow.ledger import ColumnEntry, Notice, Reason, Role
+from pcaflow.ingest.stored_cells import WholeTable
+from pcaflow.judgements import spelling
+from pcaflow.ledger import NOT_MEASURED, ColumnEntry, Notice, Reason, Role
 from pcaflow.maths.rounding import is_constant
+from pcaflow.reading.cells import as_labels
+from pcaflow.reading.na_values import NaValues
 from pcaflow.settings import Settings
 
-# Parses one file again, given its number, the text columns, and the id (one name or none).
-Reparse = Callable[[int, list[str], list[str] | None], Parsed]
+# Parses one file again, given its number, and puts it in its place among the shards.
+Reparse = Callable[[int, Imposed], None]
 
 
 @dataclass
@@ -28,10 +34,11 @@ class Survey:
     columns: list[ColumnEntry]
     id: str | None
     checked: list[str]  # a gap in one of these makes a row incomplete
-    as_text: list[str]
+    imposed: Imposed  # on a file that is parsed again
     rows_before: list[int]  # each file's, and last the total
     usable_rows: int
     active_rows: int
+    spellings: dict[str, dict[str, str]]  # for some labels, each spelling that gives way to another
     notices: list[Notice]
     some_ids: list[str]  # by which a sample sheet's key is found
 
@@ -43,9 +50,12 @@ class Survey:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Survey":
-        columns = [ColumnEntry.from_record(column) for column in record["columns"]]
-        found = [Notice(*notice) for notice in record["notices"]]
-        return cls(**{**record, "columns": columns, "notices": found})
+        typed = {
+            "columns": [ColumnEntry.from_record(column) for column in record["columns"]],
+            "notices": [Notice(*notice) for notice in record["notices"]],
+            "imposed": Imposed(*record["imposed"]),
+        }
+        return cls(**{**record, **typed})
 
 
 def _whole_spread(shards: Sequence[Parsed], names: list[str], fill: bool) -> Spread:
@@ -71,75 +81,116 @@ def _assign(columns: dict[str, Column], name: str, role: Role, reason: str) -> N
     columns[name] = columns[name]._replace(role=role, reason=reason)
 
 
-def _choose_id(
-    columns: dict[str, Column],
-    shards: list[Parsed],
-    settings: Settings,
-    names_rows: Callable[[str], bool],
-) -> str | None:
-    for name, role, reason, _ in id_candidates(list(columns.values()), settings):
-        if reason == Reason.TEXT and names_rows(name):
-            _assign(columns, name, Role.ID, Reason.ALL_DIFFERENT)
-            return name
-        if reason != Reason.TEXT and (role == Role.ID or any(shard.id == name for shard in shards)):
-            _assign(columns, name, Role.ID, reason)
-            return name
-    return None
-
-
-def survey(
-    shards: list[Parsed],
-    settings: Settings,
-    reparse: Reparse,
-    names_rows: Callable[[str], bool],
-    some_ids: Callable[[], list[str]],
-) -> Survey:
-    """`names_rows` tells whether a text column's values differ. `shards` is updated in place."""
+def _in_words(shards: Sequence[Parsed]) -> str:
     file = shards[0].file + (f" and {len(shards) - 1:,} more" if len(shards) > 1 else "")
     if others := shards[0].source.other_sheets:
         file += (
             f" (its sheet {quoted(shards[0].source.sheet)}; `sheet` can choose {listed(others)})"
         )
+    return file
+
+
+def _choose_id(columns: dict[str, Column], table: WholeTable, settings: Settings) -> str | None:
+    if table.shards[0].source.is_turned:  # `id` then names the variables
+        _assign(columns, "", Role.ID, Reason.NAMED_LIKE_AN_ID)
+        return ""
+    for name, role, reason, _ in id_candidates(list(columns.values()), settings):
+        if reason == Reason.TEXT and table.names_rows(name):
+            _assign(columns, name, Role.ID, Reason.ALL_DIFFERENT)
+            return name
+        is_used = role == Role.ID or any(shard.id == name for shard in table.shards)
+        if reason != Reason.TEXT and is_used:
+            _assign(columns, name, Role.ID, reason)
+            return name
+    return None
+
+
+def _set_aside(
+    columns: dict[str, Column], table: WholeTable, settings: Settings
+) -> dict[str, Role]:
+    """Take out the numeric columns that are no variables, or that have too many gaps."""
+    first, judged = table.shards[0], [name for name, c in columns.items() if is_judged(c)]
+    found = set_aside(table.numbers(judged), first.columns, first.source, settings)
+    if settings.max_missing is not None:
+        active = [name for name in _with_role(columns, Role.ACTIVE) if name not in found]
+        gaps = table.rows - kinds.filled_cells(table.shards, active)
+        for j in np.flatnonzero((gaps / table.rows > settings.max_missing) & (gaps < table.rows)):
+            found[active[j]] = Role.SPARSE, Reason.TOO_MANY_GAPS
+    for name, (role, reason) in found.items():
+        _assign(columns, name, role, reason)
+    return {name: role for name, (role, _) in found.items()}
+
+
+def _spellings(
+    columns: dict[str, Column], table: WholeTable, settings: Settings
+) -> dict[str, dict[str, str]]:
+    labels = [
+        name for name in _with_role(columns, Role.LABEL) if columns[name].reason not in NOT_MEASURED
+    ]
+    found, na_values = {}, NaValues(settings.na_values, labels)
+    for name in [] if "spelling" in settings.as_is else labels:
+        if (groups := table.groups(name)) is not None:
+            cells = as_labels(groups["cell"], na_values.of_label(name))
+            found[name] = spelling.found(cells, groups["count"])
+    return {name: merged for name, merged in found.items() if merged}
+
+
+def _leave_out_constants(columns: dict[str, Column], checked: list[str], spread: Spread) -> None:
+    for j in np.flatnonzero(is_constant(spread.low, spread.high)):
+        _assign(columns, checked[j], Role.CONSTANT, f"always {spread.low[j]:.15g}")
+
+
+def survey(table: WholeTable, settings: Settings, reparse: Reparse) -> Survey:
+    shards, file = table.shards, _in_words(table.shards)
     refusals.check_same_columns(shards)
-    rows_before = [0, *accumulate(shard.rows for shard in shards)]
-    rows = rows_before[-1]
-    if not rows:
+    if not table.rows:
         raise InputError(f"{file} has no rows of data, only a header. Check the file.")
 
-    as_text = kinds.text_columns(shards)
+    # Every cause that stops the run is gathered, so that one message gives them all.
+    as_text, with_strays = kinds.text_columns(shards)
+    causes = [kinds.about_strays(shards, with_strays)] if with_strays else []
     for index, shard in enumerate(shards):
         if kinds.was_misread(shard, as_text):
-            shards[index] = reparse(index, as_text, None)
+            reparse(index, Imposed(as_text))
     columns = {column.name: column for column in shards[0].columns if column.role != Role.EXCLUDED}
     for name in as_text:
         _assign(columns, name, Role.LABEL, Reason.TEXT)
     for name in kinds.empty_columns(shards, _with_role(columns, Role.ACTIVE, Role.COVARIATE)):
         _assign(columns, name, Role.EMPTY, Reason.NO_VALUES)
+    aside = _set_aside(columns, table, settings)
+    id_name = _choose_id(columns, table, settings)
 
-    id_name = _choose_id(columns, shards, settings, names_rows)
-    if settings.supplementary_rows and any(shard.id != id_name for shard in shards):
-        named = [] if id_name is None else [id_name]
-        shards[:] = [reparse(index, as_text, named) for index in range(len(shards))]
-    refusals.check_supplementary(shards, id_name, settings, some_ids)
-    refusals.check_columns(file, columns)
+    imposed = Imposed(as_text, aside, [] if id_name is None else [id_name])
+    has_other_ids = settings.supplementary_rows and any(shard.id != id_name for shard in shards)
+    for index, shard in enumerate(shards):
+        if has_other_ids or shard.aside != aside:
+            reparse(index, imposed)
+    refusals.check_shape(file, columns, table, id_name, settings)
+    causes += refusals.about_supplementary(table, id_name, settings)
+    causes += refusals.about_lost_variables(file, columns, table, settings)
+    if code := refusals.about_codes(
+        _with_role(columns, Role.ACTIVE, Role.SUPPLEMENTARY), table, settings
+    ):
+        causes.append(code)
 
     checked = _with_role(columns, Role.ACTIVE)
     spread = _whole_spread(shards, checked, settings.gaps == "fill")
     # A gap under `missing: error` is reported with its line, when the rows are selected.
-    if settings.gaps != "error" or spread.usable == rows:
-        refusals.check_rows(file, rows, spread, checked, settings)
+    is_settled = settings.gaps != "error" or spread.usable == table.rows
+    if checked and is_settled and 2 * spread.usable < table.rows and not with_strays:
+        numbers = table.numbers(checked)
+        causes.append(too_many_gaps(file, numbers, spread.filled, spread.usable, settings))
+    if causes:
+        raise together(causes)
+    refusals.check_columns(file, columns)
+    if is_settled:
+        refusals.check_rows(file, spread.active)
         # After a transform, prepare looks for constant columns instead.
         if not settings.transformed:
-            for j in np.flatnonzero(is_constant(spread.low, spread.high)):
-                _assign(columns, checked[j], Role.CONSTANT, f"always {spread.low[j]:.15g}")
+            _leave_out_constants(columns, checked, spread)
         refusals.check_columns(file, columns)
 
-    active = [j for j, name in enumerate(checked) if columns[name].role == Role.ACTIVE]
-    found = notices.about_columns(
-        [columns[checked[j]] for j in active], spread.take(active), rows, settings
-    )
-    if mixed := kinds.partly_numeric(shards, [name for name in as_text if name != id_name]):
-        found.append(Notice("mixed", names=mixed))
+    spellings = _spellings(columns, table, settings)
     entries = [
         _entry(j, column if column.role == Role.EXCLUDED else columns[column.name])
         for j, column in enumerate(shards[0].columns, 1)
@@ -148,10 +199,11 @@ def survey(
         entries,
         id_name,
         checked,
-        as_text,
-        rows_before,
+        imposed,
+        [0, *accumulate(shard.rows for shard in shards)],
         spread.usable,
         spread.active,
-        found,
-        some_ids()[:1000] if settings.sample_sheet else [],
+        spellings,
+        notices.about_columns(columns, checked, spread, table, settings),
+        table.some_ids()[:1000] if settings.sample_sheet else [],
     )

@@ -1,4 +1,4 @@
-"""`variables_in: rows`: read a gene-by-sample table as it stands, then turn it."""
+"""Variables in rows: read a gene-by-sample table as it stands, then turn it."""
 
 import re
 from dataclasses import replace
@@ -7,39 +7,45 @@ import numpy as np
 import polars as pl
 
 from pcaflow import capacity
-from pcaflow.ingest.roles import id_candidates, plan_columns
+from pcaflow.errors import InputError, together
+from pcaflow.ingest.orientation import FileColumns, file_columns, first_cells, in_header
+from pcaflow.ingest.roles import could_name_rows
+from pcaflow.judgements import not_a_sample
+from pcaflow.judgements.advice import setting
 from pcaflow.judgements.other_rows import data_blocks, rereading
-from pcaflow.ledger import InputFile, Role
+from pcaflow.ledger import InputFile, Notice
 from pcaflow.reading.delimited import Delimited
 from pcaflow.reading.na_values import NaValues
-from pcaflow.reading.names import Matcher, is_heading
-from pcaflow.reading.table import Reading, Table, stray_cell
+from pcaflow.reading.names import Matcher
+from pcaflow.reading.table import Reading, Table, stray_cells
 from pcaflow.reading.text import PADDING
 from pcaflow.reading.typed import Arrays
-from pcaflow.settings import Settings
+from pcaflow.settings import Settings, changed
 
 _COPIES_IN_MEMORY = 4
 # The samples' names come from the header, so their column has no name of its own.
 _SAMPLES = ""
-# Numeric columns that counting programs write beside the samples.
-_ANNOTATION = re.compile(
-    r"(?i)chr|start|end|strand|width|(gene|transcript|effective)?[_. ]?length|entrez.*"
-)
 # Rows in which counting programs sum up the reads that they gave to no gene.
 _COUNTERS = re.compile(r"__[a-z_]+Qual|__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)")
 
 
-def _numbers_name_the_rows(table: Table) -> bool:
-    """Whether a numeric first column holds wavelengths or gene numbers, and no sample."""
-    if is_heading(table.names[0]) or table.names[0].lower().startswith("entrez"):
-        return True
-    rows = table.layout.sample if isinstance(table, Delimited) else []
-    cells = pl.Series([row.cells[0].replace(",", ".") for row in rows], dtype=pl.String)
-    values = cells.cast(pl.Float64, strict=False).to_numpy()
-    steps = np.diff(values)
-    in_order = len(values) >= 8 and ((steps > 0).all() or (steps < 0).all())
-    # Counts repeat, and ids do not.
-    return bool(in_order or (len(set(values)) == len(values) >= 200 and (values % 1 == 0).all()))
+def _samples_chosen(table: Table, settings: Settings) -> tuple[str, ...]:
+    """The entries of `columns` that find columns of the file, and no variable."""
+    if not (chosen := in_header(table, settings.columns)):
+        return ()
+    if (names_at := file_columns(table, settings, chosen).names_at) is None:
+        return chosen
+    blocks = table.blocks(Reading({}, [names_at]))
+    variables = Matcher([name or "" for block in blocks for name in block.texts[0]], table.file)
+    return tuple(name for name in chosen if not variables.find(name))
+
+
+def _doubts(table: Table, found: FileColumns, settings: Settings) -> list[str]:
+    columns, _, samples, _ = found
+    na_values = NaValues(settings.na_values, table.names)
+    block = table.sample(Reading({j: columns[j].style for j in samples}, [], na_values))
+    names = [table.names[j] for j in samples]
+    return list(filter(None, [not_a_sample.found(names, block.numbers, table.file, settings)]))
 
 
 class Transposed(Arrays):
@@ -48,40 +54,31 @@ class Transposed(Arrays):
 
     @rereading
     def __init__(self, table: Table, settings: Settings) -> None:
-        in_header = Matcher(table.names, table.file)
-        excluded = tuple(name for name in settings.exclude if in_header.find(name))
-        annotations = tuple(filter(_ANNOTATION.fullmatch, table.names))
-        upright = Settings(id=settings.id, exclude=excluded, labels=annotations)
-        columns = plan_columns(table, upright, {}, ())
-        names_at = next(map(columns.index, id_candidates(columns, upright)), None)
-        if names_at is None and settings.id is None and _numbers_name_the_rows(table):
-            names_at = 0
-        samples = {
-            j: c.style for j, c in enumerate(columns) if c.role == Role.ACTIVE and j != names_at
-        }
+        chosen = _samples_chosen(table, settings)
+        columns, names_at, samples, excluded = found = file_columns(table, settings, chosen)
+        doubts = _doubts(table, found, settings)
         cells = table.estimated_rows() * len(samples)
         capacity.check_memory(
             f"Turning {table.file}", 8 * cells * _COPIES_IN_MEMORY, "Keep fewer rows."
         )
 
         reading = Reading(
-            samples,
+            {j: columns[j].style for j in samples},
             [] if names_at is None else [names_at],
             NaValues(settings.na_values, table.names),
             rows_are_variables=True,
         )
         blocks = list(data_blocks(table, reading, settings))
-        for j in samples:
-            if reading.strays.get(j):
-                line, cell = reading.strays[j][0]
-                raise stray_cell(
-                    table.file,
-                    table.place,
-                    line,
-                    table.names[j],
-                    cell,
-                    "`exclude` the column if it is not a sample",
-                )
+        if strays := {table.names[j]: reading.strays[j] for j in samples if reading.strays.get(j)}:
+            otherwise = "`exclude` the column if it is not a sample"
+            doubts.append(stray_cells(table.file, table.place, strays, otherwise))
+        if doubts:
+            raise together(doubts)
+        if not samples:
+            raise InputError(
+                f"{table.file} has no numeric column that could be a sample. Check `columns`, "
+                "`exclude` and `decimal`, or set `variables_in: columns`."
+            )
         self.variable_lines = np.concatenate([block.lines for block in blocks])
         capacity.check_columns(f"{table.file}, turned,", len(self.variable_lines))
         given = [name for block in blocks for name in block.texts[0]] if reading.texts else []
@@ -104,22 +101,40 @@ class Transposed(Arrays):
             end -= turned.shape[1]
         super().__init__(table.file, [_SAMPLES, *note_names, *names], texts, numbers)
 
-        self._lines = np.array(list(samples), dtype=np.intp) + 1
+        self._lines = np.array(samples, dtype=np.intp) + 1
         self.skipped = [line for line in table.skipped if line.reason != "units"]
         self.blank_lines = table.blank_lines
+        used = {names_at, *samples, *excluded}
+        others = [j for j in range(len(columns)) if j not in used]
+        self._table, self._other_texts = table, [j for j in others if not columns[j].style.numeric]
+        source = reading.described(table)
+        notices = [Notice("turned")] if settings.variables_in == "found" else []
         self._described = replace(
-            reading.described(table),
+            source,
             place=self.place,
             variables_in="rows",
             names_column=None if names_at is None else table.names[names_at],
-            annotation_columns=[
-                c.name for j, c in enumerate(columns) if j not in samples and j != names_at
-            ],
+            annotation_columns=[table.names[j] for j in others],
+            excluded_columns=[table.names[j] for j in excluded] or None,
+            notices=[*notices, *(source.notices or ())] or None,
         )
-        # A name in `exclude` may be a column of the file, a variable, or both.
-        variables = Matcher(self.names, table.file)
-        kept = (name for name in settings.exclude if name not in excluded or variables.find(name))
-        self.exclude = (*kept, *filter(_COUNTERS.fullmatch, names))
+        self.settings = self._once_turned(settings, chosen)
+
+    def _once_turned(self, settings: Settings, chosen: tuple[str, ...]) -> Settings:
+        """A name in `exclude` or `labels` may be a column of the file, a variable, or both."""
+
+        def of_variables(names: tuple[str, ...]) -> tuple[str, ...]:
+            of_file = in_header(self._table, names)
+            both = in_header(self, of_file)
+            return tuple(name for name in names if name not in of_file or name in both)
+
+        return changed(
+            settings,
+            id=None,
+            columns=tuple(name for name in settings.columns if name not in chosen),
+            labels=of_variables(settings.labels),
+            exclude=(*of_variables(settings.exclude), *filter(_COUNTERS.fullmatch, self.names)),
+        )
 
     def described(self) -> InputFile:
         return self._described
@@ -127,3 +142,11 @@ class Transposed(Arrays):
     def where_named(self, column: int) -> str:
         index = column - len(self._texts)
         return f"line {self.variable_lines[index]}" if index >= 0 else "the header"
+
+    def other_names(self) -> str:
+        cells = first_cells(self._table, self._other_texts)
+        for j in (j for j in cells if could_name_rows(cells[j])):
+            return (
+                f"Name the variables by another column, with {setting('id', self._table.names[j])}"
+            )
+        return f"Rename one, or number the variables with {setting('id', 'none')}"

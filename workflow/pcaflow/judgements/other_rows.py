@@ -4,8 +4,6 @@ A lookout sees the blocks pass. Only if it has a suspect is the whole table exam
 rows are then left out does the reading start afresh.
 """
 
-import json
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import wraps
@@ -17,6 +15,7 @@ import polars as pl
 
 from pcaflow.errors import InputError, one_line, quoted
 from pcaflow.judgements import heading_rows, summary_rows
+from pcaflow.judgements.advice import setting, switched_off
 from pcaflow.judgements.hidden_sums import possible_sums
 from pcaflow.judgements.lookout import END_ROWS, Evidence, Lookout
 from pcaflow.judgements.stretches import Stretches
@@ -214,32 +213,21 @@ class _Examination:
         table, (line, text) = self._table, self._texts(lines[:1])[0]
         others = f" So do {len(lines) - 1:,} more." if lines[1:] else ""
         if table.place == "column":
-            setting = (
-                "exclude",
-                [*self._settings.exclude, *(t.partition(",")[0] for _, t in self._texts(lines))],
-            )
+            names = (text.partition(",")[0] for _, text in self._texts(lines))
+            remedy = setting("exclude", [*self._settings.exclude, *names])
         else:
             # Shards and new rows have lines of the same numbers, so a file is always named.
             prefix = f"{table.file}:" if Path(table.file).is_file() else ""
-            setting = (
+            remedy = setting(
                 "skip_lines",
                 [*self._settings.skip_lines, *(f"{prefix}{n}" for n in lines[:_LINES_NAMED])],
             )
         return (
             f"{table.file}, {table.place} {line}: {quoted(text)} {doubt}.{others} To leave out "
-            f"such rows, set {_as_setting(*setting)}. If they are data, set "
-            f"{_as_setting('as_is', [*self._settings.as_is, judgement])}."
+            f"such rows, set {remedy}. If they are data, set "
+            f"{switched_off(judgement, self._settings.as_is)}."
         )
 
 
 def _without(block: Block, lines: list[int]) -> Block:
     return block.take(np.flatnonzero(~np.isin(block.lines, lines)))
-
-
-def _as_setting(key: str, values: list[str]) -> str:
-    """As YAML, with quotes only where they are needed."""
-    shown = (
-        v if re.fullmatch(r"[\w./-]+(:[0-9]+)?", v) else json.dumps(v, ensure_ascii=False)
-        for v in values
-    )
-    return f"`{key}: [{', '.join(shown)}]`"

@@ -305,3 +305,7 @@ def as_labels(cells: pl.Series, na_values: Sequence[str] | None) -> pl.Series:
         cells = cells.str.normalize("NFC")
     absent = cells.is_in(missing)
     return cells.clone().set(absent.fill_null(False), None) if absent.any() else cells
+
+
+def numbers_as_text(values: pl.Series) -> pl.Series:
+    return values.cast(pl.String).str.strip_suffix(".0")

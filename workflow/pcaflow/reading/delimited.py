@@ -1,5 +1,6 @@
 """A table in text. polars reads each chunk; where it could be wrong, the csv module does."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,9 +16,9 @@ from pcaflow.reading.footer import is_named_as_summary, split_footer
 from pcaflow.reading.layout import find_layout, wrong_length
 from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.quick import QuickReader
-from pcaflow.reading.table import Block, Reading, Table, skipped_line
+from pcaflow.reading.table import SAMPLED_ROWS, Block, Reading, Table, skipped_line
 from pcaflow.reading.text import Chunk, Record
-from pcaflow.settings import Settings
+from pcaflow.settings import Settings, changed
 
 _SAMPLE_BYTES = 2**18
 _SAMPLE_LINES = (10, 1000)
@@ -52,7 +53,11 @@ class Delimited(Table):
         self.file, self._pieces, self._settings = file, pieces, settings
         head, lines = _head(text.chunks(pieces(_SAMPLE_BYTES), file), file, settings.skip_rows or 0)
         self._lines = lines or size * head.count("\n") // len(head)
-        self.layout = find_layout(head, file, settings, separator)
+        self._head = head
+        self._lay_out(separator)
+
+    def _lay_out(self, separator: str | None) -> None:
+        self.layout = find_layout(self._head, self.file, self._settings, separator)
         self.names = self.layout.names
         self.headings = self.layout.headings
         self._grid = self._sample_grid({})
@@ -79,6 +84,17 @@ class Delimited(Table):
 
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         return self._find_formats(self._sample_grid(more)) if more else self._formats
+
+    def with_variables_in_rows(self) -> Table:
+        if self._settings.variables_in == "rows":
+            return self
+        table = copy.copy(self)
+        table._settings = changed(self._settings, variables_in="rows")
+        table._lay_out(self.layout.separator)
+        return table
+
+    def sample(self, reading: Reading) -> Block:
+        return reading.from_records(self.layout.sample[:SAMPLED_ROWS], len(self.names))
 
     def estimated_rows(self) -> int:
         return self._lines

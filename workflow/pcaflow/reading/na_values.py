@@ -18,7 +18,13 @@ _LONGEST_TYPED = 1e15
 class NaValues:
     """The spellings that the setting gives to each of some named columns."""
 
-    def __init__(self, setting: Spellings | None = None, names: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        setting: Spellings | None = None,
+        names: Sequence[str] = (),
+        labels: Iterable[str] = (),
+    ) -> None:
+        """`labels` are columns that are read as numbers, to become labels."""
         self.setting, self.names = setting, names
         self._of_all = None if isinstance(setting, Mapping) else setting
         self._by_name: dict[str, tuple[str, ...]] = {}
@@ -30,6 +36,8 @@ class NaValues:
             # Lists add up, but an empty one under a column's own name exempts it from the rest.
             exempt = (key for key, words in setting.items() if not words)
             self._by_name |= {names[j]: () for key in exempt for j in match.exact(key)}
+        elif setting:
+            self._by_name = {name: self.of_label(name) or () for name in labels}
 
     def of(self, name: str) -> tuple[str, ...]:
         """What means missing in a column of numbers, beside the usual spellings."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fnmatch import translate
 from itertools import pairwise
 
-from pcaflow.errors import InputError, nearest, quoted
+from pcaflow.errors import InputError, nearest, quoted, together
 
 _ID_LIKE = re.compile(
     r"(?i:|id|.*[_ .-]id|sample|name|unnamed: 0(?:\.[0-9]+)*"
@@ -24,6 +24,7 @@ TOTAL = re.compile(
 )
 _NUMBER = r"-?[0-9]+(?:[.,][0-9]+)?"
 _NUMERIC_HEADER = re.compile(rf"({_NUMBER}) ?(?:nm|[µμu]m|cm-1|cm⁻¹|1/cm|ppm|eV|k?Hz|m/z)?")
+_MOST_UNKNOWN = 5
 _RANGE = re.compile(rf"({_NUMBER}) ?\.\. ?({_NUMBER})")
 
 
@@ -84,21 +85,27 @@ class Matcher:
         pattern = re.compile(translate(wanted))
         return [j for j, name in enumerate(self.names) if pattern.match(name)]
 
-    def _unknown(self, setting: str, wanted: str) -> InputError:
-        return InputError(
+    def _unknown(self, setting: str, wanted: str) -> str:
+        return (
             f"The setting `{setting}` names {quoted(wanted)}, but {self.file} has no such column. "
             + nearest(wanted, filter(None, self.names))
         )
 
+    def unknown(self, setting: str, wanted: Sequence[str]) -> list[str]:
+        """A message for each name that finds no column, also inside a list typed as `a,b`."""
+        lost = [name for name in wanted if not self.find(name)]
+        parts = [part for name in lost for part in name.split(",") if not self.find(part)]
+        # Where no part is a column, the comma may belong to the name.
+        lost = parts if len(parts) < sum(name.count(",") + 1 for name in lost) else lost
+        return [self._unknown(setting, name.strip()) for name in lost[:_MOST_UNKNOWN]]
+
     def all_of(self, setting: str, wanted: Sequence[str]) -> set[int]:
-        found: set[int] = set()
-        for pattern in wanted:
-            if not (matches := self.find(pattern)):
-                raise self._unknown(setting, pattern)
-            found.update(matches)
-        return found
+        found = [self.find(pattern) for pattern in wanted]
+        if not all(found):
+            raise together(self.unknown(setting, wanted))
+        return {j for matches in found for j in matches}
 
     def one(self, setting: str, wanted: str) -> int:
         if not (found := self.exact(wanted)):
-            raise self._unknown(setting, wanted)
+            raise InputError(self._unknown(setting, wanted))
         return found[0]

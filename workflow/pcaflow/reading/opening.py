@@ -37,6 +37,11 @@ def open_table(path: Path, settings: Settings) -> Table:
     return Delimited(str(path), pieces, size, settings)
 
 
+def as_it_lay(settings: Settings, ledger: Ledger) -> Settings:
+    """The settings with the way round that the fitted table was found to have."""
+    return changed(settings, variables_in="rows" if ledger.inputs[0].is_turned else "columns")
+
+
 def open_further_rows(path: Path, settings: Settings, ledger: Ledger) -> Table:
     """A table of new rows. Where it lies is found anew, and a doubtful 2.500 is read as it was."""
     found_anew = changed(settings, skip_rows=None, sheet=None, separator=None)

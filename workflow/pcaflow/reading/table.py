@@ -12,16 +12,16 @@ import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Indices, Mask, Matrix
-from pcaflow.errors import InputError, one_line, quoted
+from pcaflow.errors import InputError, listed, one_line, quoted
 from pcaflow.ledger import InputFile, Notice, SkippedLine
 from pcaflow.reading import affixes, mixed_marks
 from pcaflow.reading.cells import TRAILING_MINUS, Format, Kind, classify, to_numbers
 from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.text import PADDING, Record
 
-_EXAMPLES = 20
+_EXAMPLES, _OTHER_STRAYS = 20, 5
 # So many rows show what a column's cells are like.
-_TYPICAL_ROWS = 1000
+SAMPLED_ROWS = 1000
 
 
 def skipped_line(record: Record, reason: str, separator: str) -> SkippedLine:
@@ -53,6 +53,36 @@ def _alike(lists: Iterable[tuple[str, ...]]) -> Iterator[tuple[tuple[str, ...], 
     numbered: dict[tuple[str, ...], int] = {}
     numbers = np.array([numbered.setdefault(words, len(numbered)) for words in lists])
     return ((words, numbers == number) for words, number in numbered.items() if words)
+
+
+def stray_cells(
+    file: str, place: str, strays: Mapping[str, Sequence[tuple[int, str]]], otherwise: str
+) -> str:
+    """The first of some columns' stray cells, and then each other kind with its place."""
+    (column, ((line, cell), *_)), *_ = strays.items()
+    others = {
+        other.strip(): f"{quoted(other)} ({place} {at}, column {quoted(name)})"
+        for name, cells in reversed(list(strays.items()))
+        for at, other in reversed(cells)
+    }
+    del others[cell.strip()]
+    message = str(stray_cell(file, place, line, column, cell, otherwise))
+    if others:
+        shown = list(others.values())[::-1][:_OTHER_STRAYS]
+        message += (
+            f" The same holds for {', '.join(shown)}{'…' if len(others) > len(shown) else '.'}"
+        )
+    if len(strays) > 1:
+        message += f" Such cells are in {listed(strays)}."
+    return message
+
+
+def doubtful_number(table: "Table", column: int, cell: str) -> InputError:
+    return InputError(
+        f"{table.where(column, cell)}, column {quoted(table.names[column])}: {quoted(cell)} may "
+        "have decimals or thousands, and nothing in the file settles it. Say which mark "
+        "is the decimal one, with `decimal: point` or `decimal: comma`."
+    )
 
 
 class Block(NamedTuple):
@@ -201,7 +231,7 @@ class Reading:
 
     def _remembered(self, block: Block) -> Block:
         if self._earlier is None or len(block.lines) >= len(self._earlier):
-            self._earlier = block.numbers[-_TYPICAL_ROWS:].copy()
+            self._earlier = block.numbers[-SAMPLED_ROWS:].copy()
         return block
 
     def _note(self, column: int, line: int, cell: str) -> None:
@@ -285,7 +315,7 @@ class Reading:
         if column not in self.doubtful:
             return cells
         if column not in self.counts:  # the first block
-            parts = affixes.split(cells.head(_TYPICAL_ROWS))
+            parts = affixes.split(cells.head(SAMPLED_ROWS))
             if (unit := affixes.only_unit(parts)) and affixes.vary(parts["number"]):
                 self._notice("numbers_with_unit", column, [unit])
         if column in self.strays and str(cells.min()) > ":":  # every cell starts with a letter
@@ -307,6 +337,7 @@ class Table(ABC):
     file: str
     names: list[str]
     place = "line"  # what the numbers in Block.lines count
+    index_name = ""  # what a data frame calls the first column, where that has no name of its own
 
     def __init__(self) -> None:
         self.skipped: list[SkippedLine] = []  # complete once the blocks have been read
@@ -328,6 +359,18 @@ class Table(ABC):
     @abstractmethod
     def blocks(self, reading: Reading) -> Iterator[Block]:
         """At least one block."""
+
+    @abstractmethod
+    def sample(self, reading: Reading) -> Block:
+        """The first rows, at little cost."""
+
+    def with_variables_in_rows(self) -> "Table":
+        """The same table, known to be one in which rows of text may stand under the header."""
+        return self
+
+    def other_names(self) -> str:
+        """What to do about a name that is used twice."""
+        return "Rename one"
 
     @abstractmethod
     def described(self) -> InputFile:

@@ -6,12 +6,12 @@ from itertools import zip_longest
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Matrix
+from pcaflow.arrays import Indices, Matrix
 from pcaflow.ledger import InputFile, Notice, SkippedLine
 from pcaflow.reading.as_text import as_text
-from pcaflow.reading.cells import Format, Grid, find_formats
+from pcaflow.reading.cells import Format, Grid, find_formats, numbers_as_text
 from pcaflow.reading.na_values import every_spelling
-from pcaflow.reading.table import Block, Reading, Table
+from pcaflow.reading.table import SAMPLED_ROWS, Block, Reading, Table
 from pcaflow.settings import Settings
 
 
@@ -74,15 +74,21 @@ class Frames(Table):
             lines, start = np.arange(start, start + frame.height), start + frame.height
             if self.left_out:
                 frame, lines = frame.filter(kept := self._kept(lines)), lines[kept]
-            frame = frame.clone()
-            frame.columns = [str(j) for j in range(frame.width)]
-            for j in (*reading.texts, *reading.numbers):
-                dtype, wanted = self._types[j], j in reading.numbers
-                if not (wanted and dtype.is_numeric()):
-                    frame.replace_column(j, as_text(frame.to_series(j)))
-                elif dtype != pl.Float64:
-                    frame.replace_column(j, frame.to_series(j).cast(pl.Float64))
-            yield reading.from_frame(frame, lines)
+            yield self._block(frame, lines, reading)
+
+    def sample(self, reading: Reading) -> Block:
+        return self._block(self._head, np.arange(1, self._head.height + 1), reading)
+
+    def _block(self, frame: pl.DataFrame, lines: Indices, reading: Reading) -> Block:
+        frame = frame.clone()
+        frame.columns = [str(j) for j in range(frame.width)]
+        for j in (*reading.texts, *reading.numbers):
+            dtype, wanted = self._types[j], j in reading.numbers
+            if not (wanted and dtype.is_numeric()):
+                frame.replace_column(j, as_text(frame.to_series(j)))
+            elif dtype != pl.Float64:
+                frame.replace_column(j, frame.to_series(j).cast(pl.Float64))
+        return reading.from_frame(frame, lines)
 
     def described(self) -> InputFile:
         return InputFile(file=self.file, place=self.place, kind="parquet", notices=self._notices)
@@ -123,7 +129,7 @@ class Arrays(Table):
         if column < len(self._texts):
             return self._texts[column]
         values = pl.Series(self._numbers[:, column - len(self._texts)], nan_to_null=True)
-        return values.cast(pl.String).str.strip_suffix(".0")
+        return numbers_as_text(values)
 
     def blocks(self, reading: Reading) -> Iterator[Block]:
         if any(column < len(self._texts) for column in reading.numbers):
@@ -136,6 +142,12 @@ class Arrays(Table):
         whole = self._is_private and chosen == list(range(self._numbers.shape[1]))
         numbers = self._numbers if whole else self._numbers.T[chosen].T
         yield reading.checked(Block(self._lines, numbers, [self._text(j) for j in reading.texts]))
+
+    def sample(self, reading: Reading) -> Block:
+        texts = [cells.head(SAMPLED_ROWS) for cells in self._texts]
+        return next(
+            Arrays(self.file, self.names, texts, self._numbers[:SAMPLED_ROWS]).blocks(reading)
+        )
 
     def described(self) -> InputFile:
         return InputFile(file=self.file, place=self.place, kind="array")

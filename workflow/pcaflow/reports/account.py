@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pcaflow.ledger import IncompleteRow, InputFile, Role
+from pcaflow.ledger import NOT_MEASURED, IncompleteRow, InputFile, Role
 from pcaflow.results import Results
 from pcaflow.words import Escaped, Words
 
@@ -64,13 +64,13 @@ def each_left_out(results: Results, words: Words, most: int) -> Iterator[Escaped
         yield Escaped(f"{sentence} {words('all_in_rows')}") if dropped > most else sentence
     first = ledger.inputs[0]
     in_sheet = ledger.sample_sheet.excluded if ledger.sample_sheet else []
+    single = {name for n in ledger.notices if n.kind == "single_value" for name in n.names or ()}
+    constant = ledger.named(Role.CONSTANT) + prepared.get("constant", [])
     for key, names in (
-        ("left_empty", results.ledger.named(Role.EMPTY)),
-        ("left_constant", results.ledger.named(Role.CONSTANT) + prepared.get("constant", [])),
-        (
-            "left_excluded",
-            results.ledger.named(Role.EXCLUDED) + in_sheet,
-        ),
+        ("left_empty", ledger.named(Role.EMPTY)),
+        ("left_sparse", ledger.named(Role.SPARSE)),
+        ("left_constant", [name for name in constant if name not in single]),
+        ("left_excluded", (first.excluded_columns or []) + ledger.named(Role.EXCLUDED) + in_sheet),
         ("left_annotation", first.annotation_columns),
         ("left_covariate", results.ledger.named(Role.COVARIATE)),
         ("left_not_top", prepared.get("not_among_top_variables")),
@@ -101,7 +101,8 @@ def roles(results: Results, words: Words, most: int) -> Iterator[Escaped]:
     ledger = results.ledger
     if ledger.id is not None and not ledger.inputs[0].is_turned:
         yield words("as_id", name=ledger.id or words("first_column"))
-    if labels := [label.name for label in ledger.labels]:
+    judged = {column.name for column in ledger.columns if column.reason in NOT_MEASURED}
+    if labels := [label.name for label in ledger.labels if label.name not in judged]:
         yield words("as_labels", names=words.names(labels, most))
     if extra := results.ledger.named(Role.SUPPLEMENTARY) + ledger.supplementary_rows:
         yield words("as_supplementary", names=words.names(extra, most))
@@ -125,6 +126,12 @@ def cautions(results: Results, words: Words, most: int) -> Iterator[Escaped]:
             )
         if sheet.unused_ids:
             yield words("unused_in_sheet", names=words.names(sheet.unused_ids, most))
+    yield from notices(results, words, most)
+
+
+def notices(results: Results, words: Words, most: int, *, advice: bool = True) -> Iterator[Escaped]:
+    """What the judgements did, and any advice on a recipe."""
+    ledger = results.ledger
     # Shards often have the same to say.
     of_files = [notice for one in ledger.inputs for notice in one.notices or ()]
     yield from dict.fromkeys(
@@ -134,6 +141,7 @@ def cautions(results: Results, words: Words, most: int) -> Iterator[Escaped]:
             column=notice.column,
         )
         for notice in (*of_files, *ledger.notices)
+        if advice or notice.kind not in ("counts", "spectra")
     )
 
 

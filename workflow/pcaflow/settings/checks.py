@@ -7,6 +7,7 @@ import codecs
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pcaflow.errors import nearest, quoted, suggestion
@@ -19,6 +20,8 @@ FIGURE_FORMATS = ("png", "svg", "pdf")
 # What pcaflow concludes about a table by itself. docs/judgements.md gives the evidence for each.
 JUDGEMENTS = (
     "not_a_measurement",
+    "not_a_sample",
+    "total_column",
     "missing_code",
     "spelling",
     "numbered_groups",
@@ -26,6 +29,7 @@ JUDGEMENTS = (
     "heading_rows",
     "correlation_matrix",
     "long_table",
+    "words_among_numbers",
     "mixed_marks",
     "merged_cells",
     "percent_cells",
@@ -125,6 +129,21 @@ def share(value: Any) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+(e-?[0-9]+)?", str(value)) or not 0 < float(value) < 1:
         raise ValueError("it must be a number between 0 and 1, such as 0.95.")
     return float(value)
+
+
+def share_or_bound(value: Any) -> float:
+    with suppress(ValueError):
+        if 0 <= float(str(value)) <= 1:
+            return float(value)
+    raise ValueError("it must be a share from 0 to 1, such as 0.3.")
+
+
+def pivot(value: Any) -> dict[str, str]:
+    if not isinstance(value, Mapping) or set(value) != {"names", "values"}:
+        raise ValueError("it must name two columns, as in {names: analyte, values: result}.")
+    if (names := text(value["names"])) == (values := text(value["values"])):
+        raise ValueError("`names` and `values` must be two different columns.")
+    return {"names": names, "values": values}
 
 
 def components(value: Any) -> int | float | str:

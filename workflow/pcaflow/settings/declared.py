@@ -41,7 +41,10 @@ class Settings:
         "usual",
     )
     variables_in: str = _setting(
-        "columns", c.one_of("columns", "rows"), "rows for gene-by-sample tables"
+        "found", c.one_of("found", "columns", "rows"), "rows for gene-by-sample tables, or columns"
+    )
+    pivot: Mapping[str, str] | None = _setting(
+        None, c.pivot, "turns a long table: {names: COLUMN, values: COLUMN}"
     )
     as_is: tuple[str, ...] = _setting(
         (), c.judgements, "judgements of the table to switch off, such as summary_rows"
@@ -66,6 +69,9 @@ class Settings:
         "drop",
         c.one_of("drop", "error", "mean", "impute"),
         "a row with a gap: drop, error, or fill it by mean or impute",
+    )
+    max_missing: float | None = _setting(
+        None, c.share_or_bound, "leave out a variable with more than this share of gaps"
     )
     impute_components: int = _setting(2, c.whole(1), "the axes from which impute fills gaps")
     transform: tuple[str | dict[str, dict[str, int]], ...] = _setting(
@@ -187,6 +193,7 @@ LAYOUT = (
     "sheet",
     "na_values",
     "variables_in",
+    "pivot",
     "as_is",
 )
 ROLES = (
@@ -198,5 +205,5 @@ ROLES = (
     "supplementary_columns",
     "supplementary_rows",
 )
-INGEST = (*LAYOUT, *ROLES, "sample_sheet", "gaps", "transformed")
+INGEST = (*LAYOUT, *ROLES, "sample_sheet", "max_missing", "gaps", "transformed")
 OF_ONE_ANALYSIS = tuple(setting.name for setting in fields(Settings) if setting.name != "analyses")

@@ -42,6 +42,8 @@ def _consistent(settings: Settings) -> Settings:
         raise InputError("The settings `decimal` and `thousands` are the same mark. Change one.")
     if settings.weights is not None and settings.weights == settings.id:
         raise InputError("The settings `id` and `weights` name the same column. Change one.")
+    if settings.pivot is not None and settings.variables_in == "rows":
+        raise InputError("`pivot` and `variables_in: rows` each turn the table. Keep one of them.")
     if 0 < settings.bootstrap < _FEWEST_RESAMPLES:
         raise InputError(
             f"The setting `bootstrap` is {settings.bootstrap}, but an interval needs at least "

@@ -10,7 +10,9 @@ import polars as pl
 
 from pcaflow import files
 from pcaflow.arrays import Matrix
-from pcaflow.ledger import Reason, Role
+from pcaflow.ingest.notices import MOST_COVARIATES
+from pcaflow.judgements.numbered_groups import are_groups
+from pcaflow.ledger import Label, Reason, Role
 from pcaflow.maths import interpretation
 from pcaflow.maths.moments import Moments
 from pcaflow.reading.names import header_number
@@ -19,32 +21,35 @@ from pcaflow.steps.covariates import add_covariates, group_numbers, with_labels
 from pcaflow.store import tables
 from pcaflow.store.disk import read_json
 
-# Past this many, the columns that `columns` left out are more of the same, not covariates.
-_MOST_UNCHOSEN = 50
-_MOST_CLASSES = 12
-_FEWEST_ROWS_IN_A_CLASS = 3
 
-
-def _is_measure(groups: list[str], rows: int) -> bool:
-    """Numbers under `labels` with too many values to be classes, such as a concentration."""
-    too_many = len(groups) > max(_MOST_CLASSES, rows / _FEWEST_ROWS_IN_A_CLASS)
-    return too_many and not pl.Series(groups).cast(pl.Float64, strict=False).has_nulls()
+def _is_quantity(label: Label) -> bool:
+    """Numbers that are no groups, such as a concentration or an age."""
+    groups = label.groups or {}
+    values = pl.Series(list(groups), dtype=pl.String).cast(pl.Float64, strict=False)
+    return not values.has_nulls() and not are_groups(
+        label.name, values.to_list(), sum(groups.values())
+    )
 
 
 def _subjects(results: Results) -> tuple[dict[str, list[str]], list[str]]:
     """The labels that group rows, and the numeric columns, that are set against the axes."""
     ledger = results.ledger
     labels = {name: list(sizes) for name, sizes in ledger.groups.items() if max(sizes.values()) > 1}
-    given = {column.name for column in ledger.columns if column.reason == Reason.AMONG_LABELS}
-    measures = [name for name, _ in ledger.labels if name in given and name not in labels]
-    measures += [name for name, groups in labels.items() if _is_measure(groups, results.rows)]
+    in_order = (Reason.AMONG_LABELS, Reason.DATES, Reason.RANKS)
+    given = {column.name for column in ledger.columns if column.reason in in_order}
+    measures = [label.name for label in ledger.labels if label.name in given - labels.keys()]
+    measures += [
+        label.name for label in ledger.labels if label.name in labels and _is_quantity(label)
+    ]
     unchosen = [name for name in ledger.named(Role.COVARIATE) if header_number(name) is None]
     numeric = [
         *ledger.named(Role.SUPPLEMENTARY),
-        *(unchosen if len(unchosen) <= _MOST_UNCHOSEN else []),
+        *(unchosen if len(unchosen) <= MOST_COVARIATES else []),
         *(ledger.sample_sheet.covariates if ledger.sample_sheet else []),
         *measures,
     ]
+    coded = [notice.names or [] for notice in ledger.notices if notice.kind == "code_in_covariate"]
+    numeric = [name for name in numeric if not any(name in names for names in coded)]
     return {name: groups for name, groups in labels.items() if name not in measures}, numeric
 
 

@@ -11,9 +11,10 @@ from pcaflow.judgements.other_rows import rereading
 from pcaflow.ledger import Role
 from pcaflow.maths.preparation import Preparation
 from pcaflow.maths.transforms import OutsideDomain
-from pcaflow.reading.opening import open_further_rows
+from pcaflow.reading.opening import as_it_lay, open_further_rows
 from pcaflow.reading.table import Table
 from pcaflow.results import Results, axis_names
+from pcaflow.settings import Settings
 from pcaflow.steps.individuals import OutlierTest
 from pcaflow.store.memory import frame_of
 
@@ -27,15 +28,17 @@ def needed_for_new_rows(results: Results) -> tuple[Preparation | None, list[str]
 
 
 def new_rows(results: Results, table: str) -> None:
-    _score(results, open_further_rows(Path(table), results.settings, results.ledger))
+    settings = as_it_lay(results.settings, results.ledger)
+    _score(results, open_further_rows(Path(table), settings, results.ledger), settings)
 
 
 @rereading
-def _score(results: Results, source: Table) -> None:
-    settings, k, table = results.settings, results.kept, source.file
+def _score(results: Results, source: Table, settings: Settings) -> None:
+    k, table = results.kept, source.file
     fit, pairs, test = results.fit(1), results.first_pairs(k), OutlierTest(results)
     preparation, names = needed_for_new_rows(results)
-    id_name = settings.id if settings.variables_in == "rows" else results.ledger.id
+    fitted = results.ledger.inputs[0]
+    id_name = fitted.names_column if fitted.is_turned else results.ledger.id
     rows = 0
     facts = {"undefined": "a row with a gap has null scores", "left_out": source.left_out or []}
     with results.writer(files.NEW_ROWS, facts) as append:

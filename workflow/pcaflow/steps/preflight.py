@@ -5,6 +5,7 @@ from pathlib import Path
 from pcaflow import capacity, files
 from pcaflow.figures.colour import check_colour
 from pcaflow.ingest import sample_sheet
+from pcaflow.ingest.orientation import has_variables_in_rows
 from pcaflow.ingest.roles import plan_columns
 from pcaflow.ledger import Role
 from pcaflow.maths.retention import chosen_axes
@@ -29,8 +30,9 @@ def _check_input(settings: Settings) -> None:
     """The settings against the first table's header, and the room that its steps will need."""
     table = open_input(settings.input[0], settings, for_next_step=True)
     numeric = len(table.names)
-    if settings.variables_in == "columns":
-        columns = plan_columns(table, sample_sheet.without_sheet_columns(settings, table), {}, ())
+    of_table = sample_sheet.without_sheet_columns(settings, table)
+    if settings.pivot is None and not has_variables_in_rows(table, of_table):
+        columns = plan_columns(table, of_table, {}, ())
         known = [column.name for column in columns if column.role != Role.EXCLUDED]
         check_colour(settings.color_by, known + sample_sheet.column_names(settings))
         numeric = sum(column.role == Role.ACTIVE for column in columns)

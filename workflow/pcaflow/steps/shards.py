@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from pcaflow import files
 from pcaflow.ingest import driver
 from pcaflow.ingest.bookkeeping import make_ledger
-from pcaflow.ingest.driver import Cells
 from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.select import Account, Selector
+from pcaflow.ingest.stored_cells import Cells, scratch_cells
 from pcaflow.ingest.survey import Survey
 from pcaflow.reading.table import Table
 from pcaflow.results import Results
@@ -35,7 +35,7 @@ def survey(results: Results) -> None:
 
         def reopen(index: int) -> tuple[Table, Cells]:
             parsed_again.add(index)
-            room = driver.scratch_cells(results.place(files.SURVEY), f"-{index}")
+            room = scratch_cells(results.place(files.SURVEY), f"-{index}")
             return open_input(shards[index].file, results.settings), scratch.enter_context(room)
 
         decided = driver.survey_all(shards, _cells(results), reopen, results.settings)
@@ -51,11 +51,10 @@ def select(results: Results) -> None:
     settings, record = results.settings, results.record(files.SURVEY)
     (parsed,), (cells,) = _parsed(results), _cells(results)
     decided, index = Survey.from_record(record["survey"]), record["files"].index(parsed.file)
-    with driver.scratch_cells(results.place(files.ACCOUNT), f"-{index}") as scratch:
+    with scratch_cells(results.place(files.ACCOUNT), f"-{index}") as scratch:
         if index in record["parsed_again"]:  # the whole table overturned what this file suggested
-            cells, id_name = scratch, [] if decided.id is None else [decided.id]
-            table = open_input(parsed.file, settings)
-            parsed = driver.parse_into(cells, table, settings, decided.as_text, id_name)
+            cells, table = scratch, open_input(parsed.file, settings)
+            parsed = driver.parse_into(cells, table, settings, decided.imposed)
         selector = Selector(
             decided, index, parsed, settings, driver.sample_sheet(decided, settings)
         )

@@ -1,0 +1,136 @@
+"""The parsed cells of every file as one table, for the questions that only the whole can answer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from pcaflow.arrays import Matrix
+from pcaflow.ingest.parse import Parsed
+from pcaflow.ingest.roles import are_names
+from pcaflow.judgements.evidence import JUDGED_ROWS, Numbers, Part
+from pcaflow.store import matrices, tables
+from pcaflow.store.memory import InMemory, Place
+
+# A label with more groups than this names rows more than it groups them.
+MOST_GROUPS = 200
+_IDS_COMPARED_AT_ONCE = 4_000_000
+_CELLS_READ_AT_ONCE = 2**21
+
+
+class Cells(NamedTuple):
+    """Where a parsed table lies: its active numbers, and every other column."""
+
+    numbers: Place
+    others: Place
+
+
+@contextmanager
+def scratch_cells(beside: Place, suffix: str = "") -> Iterator[Cells]:
+    """Room for parsed cells that are needed only for a moment."""
+    if isinstance(beside, InMemory):
+        yield Cells(InMemory(), InMemory())
+        return
+    numbers, others = (beside.with_name(f".{name}{suffix}.partial") for name in Cells._fields)
+    try:
+        yield Cells(numbers, others)
+    finally:
+        numbers.unlink(missing_ok=True)
+        others.unlink(missing_ok=True)
+
+
+def _parts_of(shard: Parsed, cells: Cells, names: list[str], rows: int) -> Iterator[Part]:
+    """The first rows of one file's numeric columns, wherever each is stored."""
+    at = {name: i for i, name in enumerate(shard.active)}
+    is_active = np.array([name in at for name in names], dtype=bool)
+    active = [at[name] for name in names if name in at]
+    keys = ["line", *(str(shard.positions[name]) for name in names if name not in at)]
+
+    def part(numbers: Matrix, others: pl.DataFrame) -> Part:
+        values = np.empty((len(others), len(names)), order="F")
+        values[:, is_active] = numbers
+        if keys[1:]:
+            values[:, ~is_active] = others.select(keys[1:]).to_numpy()
+        return Part(shard.file, shard.source.place, others["line"].to_numpy(), values)
+
+    if rows < shard.rows or rows * len(names) <= _CELLS_READ_AT_ONCE:
+        others = tables.collect(cells.others, lambda table: table.head(rows).select(keys))
+        yield part(matrices.corner(cells.numbers, rows, active).values[:rows], others)
+        return
+    size = matrices.block_rows(len(at))
+    blocks = matrices.blocks(cells.numbers, size), tables.frames(cells.others, size)
+    for (_, numbers), others in zip(*blocks, strict=True):
+        yield part(numbers[:, active], others)
+
+
+class WholeTable:
+    def __init__(self, shards: list[Parsed], cells: list[Cells]) -> None:
+        """The two lists are shared: a file that is parsed again is replaced in them."""
+        self.shards, self._cells = shards, cells
+
+    @property
+    def rows(self) -> int:
+        return sum(shard.rows for shard in self.shards)
+
+    def _with_rows(self) -> list[tuple[Parsed, Cells]]:
+        return [pair for pair in zip(self.shards, self._cells, strict=True) if pair[0].rows]
+
+    def numbers(self, names: list[str]) -> Numbers:
+        def parts(columns: list[int], rows: int) -> Iterator[Part]:
+            for shard, cells in self._with_rows():
+                if rows > 0:
+                    yield from _parts_of(
+                        shard, cells, [names[j] for j in columns], min(rows, shard.rows)
+                    )
+                rows -= shard.rows
+
+        low, high = np.full(len(names), np.inf), np.full(len(names), -np.inf)
+        for shard in self.shards:
+            at = [shard.positions[name] for name in names]
+            low, high = np.minimum(low, shard.low[at]), np.maximum(high, shard.high[at])
+        return Numbers(names, low, high, self.rows, parts)
+
+    def _text(self, name: str, rows: int | None = None) -> pl.LazyFrame:
+        """A text column, less the files in which it is empty and so was parsed as numbers."""
+        parts, seen = [pl.LazyFrame(schema={"cell": pl.String})], 0
+        for shard, cells in self._with_rows():
+            key = str(shard.positions[name])
+            if key in tables.column_names(cells.others):
+                parts.append(tables.scan(cells.others).select(cell=pl.col(key).cast(pl.String)))
+            if rows is not None and (seen := seen + shard.rows) >= rows:
+                break
+        return pl.concat(parts) if rows is None else pl.concat(parts).head(rows)
+
+    def first_cells(self, name: str) -> pl.Series:
+        return self._text(name, JUDGED_ROWS).collect().to_series()
+
+    def names_rows(self, name: str) -> bool:
+        """Whether a text column's values all differ."""
+        first = self.first_cells(name)
+        if first.filter(first != "").is_duplicated().any():
+            return False
+        filled, rows = self._text(name).filter(pl.first() != ""), self.rows
+        # Comparing a share of the hashes at a time keeps memory flat.
+        shares, distinct, count = -(-rows // _IDS_COMPARED_AT_ONCE), 0, 0
+        for share in range(shares):
+            hashes = filled.select(pl.first().hash()).filter(pl.first() % shares == share).collect()
+            distinct += hashes.n_unique()
+            count += len(hashes)
+        return are_names(distinct, count, rows)
+
+    def groups(self, name: str) -> pl.DataFrame | None:
+        """Each different `cell` of a text column, with its `count`. None if they are too many."""
+        first = self.first_cells(name)
+        if first.n_unique() > MOST_GROUPS:
+            return None
+        if self.rows <= JUDGED_ROWS:
+            return first.value_counts()
+        counts = self._text(name).group_by("cell").len("count").head(MOST_GROUPS + 1).collect()
+        return counts if len(counts) <= MOST_GROUPS else None
+
+    def some_ids(self) -> list[str]:
+        """Enough of them to suggest one, or to find a sample sheet's key."""
+        _, first = self._with_rows()[0]
+        return matrices.corner(first.numbers, JUDGED_ROWS, []).ids.to_list()

@@ -1,0 +1,172 @@
+"""A table with a row for each gene, and a column for each sample, is turned.
+
+The evidence is ids that are named as genes, probes, proteins, OTUs or features, or a row that gives
+each column's group; and columns on one common scale, as samples are. The run stops on the name
+alone, and for a long table of counts with no such name. Columns that are named as properties, such
+as length and mass, show that the rows are the individuals after all.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from pcaflow.arrays import Mask, Matrix
+from pcaflow.errors import InputError, listed, quoted
+from pcaflow.judgements import not_a_sample
+from pcaflow.judgements.advice import setting
+from pcaflow.judgements.evidence import are_whole, known, words_of
+from pcaflow.settings import Settings
+
+_FEATURES = (
+    "gene|ensgene|ensembl|entrez|hgnc|transcript|target(?= id)|tracking|probe ?set|probe|protein"
+    "|uniprot|peptide|otu|zotu|asv|taxon|taxa|feature|metabolite|mi ?r(?:na)?|id ref|cp ?g"
+)
+_FEATURE_HEADING = re.compile(
+    rf"(?:# |majority |pg |ensembl |entrez )?(?:{_FEATURES})s? ?"
+    r"(?:ids?|i ds|names?|symbols?|groups?|accessions?|identifier|stable id)?"
+)
+_FEATURE_ID = (
+    r"^(?:ENS[A-Z]*[GTP][0-9]{6}|[0-9]+(?:_[a-z])?_at$|ILMN_[0-9]|cg[0-9]{8}|AT[0-9]G[0-9]{5}|FBgn[0-9]"
+    r"|WBGene[0-9]|[a-z]{3}-(?:miR|let)-|[NX]M_[0-9]|(?i:z?otu|asv|gene|probe)[_ .-]?[0-9]+$)"
+)
+_INDIVIDUALS = {"sample", "subject", "patient", "site", "plot", "cell", "date", "day", "time"}
+_INDIVIDUALS |= {"country", "city", "county", "state", "region", "station", "player", "document"}
+_GROUP_ROW = {"label", "class", "group", "condition", "treatment", "phenotype", "type", "groups"}
+_PROPERTIES = {
+    *("length", "len", "mass", "weight", "mw", "kda", "size", "charge", "pi", "isoelectric", "gc"),
+    *("hydrophobicity", "gravy", "aromaticity", "instability", "helix", "sheet", "solubility"),
+    *("exons", "introns", "residues", "volume", "area", "density", "content", "conservation"),
+    *("mean", "pvalue", "padj", "fdr", "fold", "score", "index", "rate", "ratio", "degree"),
+    *("importance", "price", "cost", "calories", "fat", "ph", "temperature", "age", "height"),
+}
+# Libraries differ so much in depth. Different quantities usually differ by more.
+_DEPTHS, _SPREADS_APART = 10, 4
+_FEWEST_SAMPLES, _NAMES_READ = 3, 100
+_LONG, _ROWS_PER_COLUMN, _HIGH_COUNT = 200, 5, 100
+# Samples agree on which genes are abundant.
+_AGREEMENT = 0.8
+
+
+class Evidence(NamedTuple):
+    """The start of a table, as it stands in its file."""
+
+    file: str
+    heading: str  # of the column that names the rows
+    ids: pl.Series
+    names: list[str]  # of the columns that would be the samples
+    values: Matrix
+    rows: int  # about so many in all
+    has_group_row: bool
+
+
+def heads_features(name: str) -> bool:
+    return _FEATURE_HEADING.fullmatch(" ".join(words_of(name))) is not None
+
+
+def heads_individuals(name: str) -> bool:
+    return not _INDIVIDUALS.isdisjoint(words_of(name))
+
+
+def names_features(heading: str, ids: pl.Series) -> bool:
+    """Whether a column's name or its cells show it to name genes or the like."""
+    ids = ids.filter(ids != "")
+    if 5 * ids.n_unique() < 4 * len(ids) or ids.is_empty():
+        return False
+    are_numbers = not ids.cast(pl.Float64, strict=False).has_nulls()
+    if are_numbers and (words_of(heading) == ["protein"] or ids.str.contains(r"\.").any()):
+        return False  # a food's protein
+    return heads_features(heading) or 2 * ids.str.contains(_FEATURE_ID).sum() > len(ids)
+
+
+def gives_groups(cells: Sequence[str]) -> bool:
+    """Whether a row is one such as `Label, ctl, ctl, fed, fed`."""
+    groups = [cell.strip() for cell in cells[1:] if cell.strip()]
+    is_named = not _GROUP_ROW.isdisjoint(words_of(cells[0]))
+    return is_named and 1 < len(set(groups)) < len(groups) and all(g[0].isalpha() for g in groups)
+
+
+def is_long(rows: int, columns: int) -> bool:
+    return columns >= _FEWEST_SAMPLES and rows >= max(_LONG, _ROWS_PER_COLUMN * columns)
+
+
+def _on_the_common_scale(x: Matrix) -> Mask:
+    """The columns whose level and spread are like most columns'."""
+    filled = ~np.isnan(x).all(axis=0)
+    levels = np.nanmedian(np.where(filled, x, 0), axis=0)
+    spreads = not_a_sample.mean_size(x - levels)
+    level, spread = np.median(levels), np.median(spreads)
+    alike = (spreads <= _DEPTHS * spread) & (spread <= _DEPTHS * spreads)
+    alike &= np.abs(levels - level) <= _SPREADS_APART * spread
+    return np.asarray(alike | ~filled)
+
+
+def _agree(x: Matrix) -> bool:
+    ranks = np.nan_to_num(x[:, :50]).argsort(axis=0, kind="stable").argsort(axis=0)
+    if len(x) < 3 or x.shape[1] < 2:
+        return False
+    r = np.atleast_2d(np.corrcoef(ranks.T))
+    return bool(np.median(r[np.triu_indices(len(r), 1)]) >= _AGREEMENT)
+
+
+def _are_counts_of_genes(x: Matrix) -> bool:
+    values = known(x.ravel())
+    if not len(values) or values.min() < 0 or values.max() < _HIGH_COUNT or not are_whole(values):
+        return False
+    spans_orders = np.quantile(values, 0.9) >= _DEPTHS * np.quantile(values, 0.1)
+    return bool(spans_orders and _on_the_common_scale(x).all() and _agree(x))
+
+
+def _are_properties(names: list[str], are_samples: bool) -> bool:
+    named = sum(not _PROPERTIES.isdisjoint(words_of(name)) for name in names[:_NAMES_READ])
+    return 2 * named >= len(names) or (named > 1 and not are_samples)
+
+
+def found(table: Evidence, settings: Settings) -> bool:
+    """Whether to turn the table. Raises InputError in doubt."""
+    file, heading, ids, names, x, rows, has_group_row = table
+    x = x[(np.nan_to_num(x) != 0).any(axis=1)]
+    if len(names) < 2 or len(x) < 2:
+        return False
+    turn = setting("variables_in", "rows")
+    otherwise = f"If each row is an individual, set {setting('variables_in', 'columns')}."
+    if not has_group_row and not names_features(heading, ids):
+        if (
+            is_long(rows, len(names))
+            and _are_counts_of_genes(x)
+            and not _are_properties(names, True)
+        ):
+            raise InputError(
+                f"{file} is a long table of counts, whose columns ({listed(names, 3)}) go together "
+                f"as samples do. If each row is a variable, such as a gene, set {turn}. {otherwise}"
+            )
+        return False
+
+    alike, quantity = _on_the_common_scale(x), not_a_sample.best_quantity(names)
+    are_samples = alike.sum() >= _FEWEST_SAMPLES and _agree(x[:, alike])
+    if not quantity and not has_group_row and _are_properties(names, are_samples):
+        return False
+    # In German, a Probe is a sample.
+    is_probe = words_of(heading) == ["probe"]
+    if is_probe and not alike.all() and not are_samples:
+        return False
+    if (
+        alike.all()
+        and len(names) >= _FEWEST_SAMPLES
+        and not quantity
+        and (are_samples or not is_probe)
+    ):
+        return True
+
+    if quantity:
+        turn += f" and {setting('columns', [quantity])}"
+    elif are_samples and (unlike := [names[j] for j in np.flatnonzero(~alike)]):
+        turn += f", and for any column that is no sample, {not_a_sample.without(unlike, settings)}"
+    column = f"the column {quoted(heading)}" if heading else "the first column"
+    raise InputError(
+        f"{file}: {column} ({listed(ids.head(2))}…) seems to name variables, such as genes, but "
+        "not all numeric columns look like samples. "
+        f"If each row is a variable, set {turn}. {otherwise}"
+    )

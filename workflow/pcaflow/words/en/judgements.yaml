@@ -1,0 +1,10 @@
+notice_not_a_measurement: "Used as labels, since their numbers name, date, rank or group the rows: {names}. `columns` makes one a variable."
+notice_sums_up: "Made supplementary, as the sum or mean of other columns: {names}. `columns` makes it a variable."
+notice_single_value: "Left out for having a single value: {names}."
+notice_code_in_covariate: "Not set against the axes, since {column} looks like a code for a missing value: {names}. `na_values` says whether it is."
+notice_turned: "The table was turned, since its rows are variables and its columns samples. `variables_in: columns` leaves it as it stands."
+notice_pivoted: "The long table was turned: each value of {names} is a variable, filled from {column}."
+notice_not_pivoted: "Left out by `pivot`, for differing within an individual: {names}."
+notice_merged: "In {column}, spellings of one group were merged: {names}."
+left_sparse: "Left out by `max_missing`, for their gaps: {names}."
+role_sparse: left out, too many gaps

@@ -1,0 +1,10 @@
+notice_not_a_measurement: "Pris comme étiquettes, car leurs nombres nomment, datent, classent ou groupent les lignes : {names}. `columns` en fait une variable."
+notice_sums_up: "Mis en supplémentaire, comme somme ou moyenne d’autres colonnes : {names}. `columns` en fait une variable."
+notice_single_value: "Écarté faute d’avoir plus d’une valeur : {names}."
+notice_code_in_covariate: "Non confronté aux axes, car {column} ressemble à un code de valeur manquante : {names}. `na_values` permet de trancher."
+notice_turned: "Le tableau a été transposé, car ses lignes sont des variables et ses colonnes des échantillons. `variables_in: columns` le laisse tel quel."
+notice_pivoted: "Le tableau long a été pivoté : chaque valeur de {names} est une variable, remplie par {column}."
+notice_not_pivoted: "Écarté par `pivot`, car variable chez un même individu : {names}."
+notice_merged: "Dans {column}, les graphies d’un même groupe ont été réunies : {names}."
+left_sparse: "Écarté par `max_missing`, pour trop de valeurs manquantes : {names}."
+role_sparse: écartée, trop incomplète
