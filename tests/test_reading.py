@@ -179,7 +179,7 @@ REFUSED = [
     (
         "a,b,c\n1,2,\n2,1,\n3,4,\n4,3,1\n5,1,2\n",
         {},
-        ["3 of 5 rows", "'c' (3 missing)", "exclude", "missing: mean"],
+        ["3 of 5 rows", "'c' (3 missing)", "`exclude: [c]` keeps 5 rows"],
     ),
     (CLEAN, {"columns": ["aa"]}, ["`columns`", "Did you mean 'a'"]),
     (CLEAN, {"columns": ["a", "kind"]}, ["line 2, column 'kind': 'x'"]),
@@ -250,7 +250,7 @@ def test_a_fault_is_found_wherever_it_lies(tmp_path, row, words):
 
 
 def test_the_whole_file_overrules_the_sample(tmp_path):
-    assert ingest(tmp_path, long_table("1,2,007,x")).roles("label") == ["c", "k"]
+    assert ingest(tmp_path, long_table("1,2,007,x")).roles("label") == ["a", "c", "k"]
     assert ingest(tmp_path, long_table("1,2,word,x", cell="")).roles("label") == ["c", "k"]
     assert (
         ingest(tmp_path, long_table("1;2;1.5;x", separator=";")).table("data")["c"][140_000] == 1.5
