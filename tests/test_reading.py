@@ -251,7 +251,7 @@ def test_a_fault_is_found_wherever_it_lies(tmp_path, row, words):
 
 def test_the_whole_file_overrules_the_sample(tmp_path):
     assert ingest(tmp_path, long_table("1,2,007,x")).roles("label") == ["a", "c", "k"]
-    assert ingest(tmp_path, long_table("1,2,word,x", cell="")).roles("label") == ["c", "k"]
+    assert ingest(tmp_path, long_table("1,2,word,x", cell="")).roles("label") == ["a", "c", "k"]
     assert (
         ingest(tmp_path, long_table("1;2;1.5;x", separator=";")).table("data")["c"][140_000] == 1.5
     )
