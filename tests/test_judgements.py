@@ -18,6 +18,7 @@ from support import (
     ingest,
     pcaflow,
     percents,
+    refusal,
     snakemake,
     write,
 )
@@ -216,6 +217,14 @@ def test_all_codes_are_named_at_once_and_a_true_nine_is_spared(tmp_path):
     dropped = ingest(tmp_path, table, **as_missing).ledger["dropped_rows"]
     assert [row["row"] for row in dropped] == [4, 5, 6, 8]
     assert "8" in stop(tmp_path, table, na_values=[-999])[0]
+
+
+def test_a_code_among_new_rows_stops_them(tmp_path):
+    new = write(tmp_path, "a,b,c\n20,21,22\n20,-999,22\n", "new.csv")
+    settings = {"input": write(tmp_path, measured()), "new_rows": new}
+    assert "line 3, column 'b': -999" in refusal(tmp_path, "new_rows", **settings)
+    snakemake(tmp_path, "new_rows", na_values=[-999], **settings)
+    assert Stored(tmp_path / "results").table("new_rows")["PC1"].null_count() == 1
 
 
 def test_nines_in_one_column_are_data(tmp_path):

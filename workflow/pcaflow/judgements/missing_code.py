@@ -43,6 +43,11 @@ _MANY_CELLS = 5
 # The share of the suspect columns that may end on a code by chance.
 _BY_CHANCE = 0.05
 _MOST_COLUMNS_IN_A_SETTING = 40
+_FAR_FROM_THE_FIT = 10
+
+
+def _typed(code: float) -> str:
+    return repr(code).removesuffix(".0")
 
 
 def _are_codes(values: Vector, shared: Vector) -> Mask:
@@ -261,7 +266,7 @@ def found(numbers: Numbers, settings: Settings) -> Suspicion | None:
 
     codes = sorted(suspects, key=abs, reverse=True)
     j = suspects[codes[0]][0]
-    tally, typed = tallies[j], {code: repr(code).removesuffix(".0") for code in codes}
+    tally, typed = tallies[j], {code: _typed(code) for code in codes}
     first = (
         f"{tally.places[codes[0]]}, column {quoted(numbers.names[j])}: {typed[codes[0]]} lies far "
         f"outside the other values ({tally.low:g} to {tally.high:g})"
@@ -275,3 +280,18 @@ def found(numbers: Numbers, settings: Settings) -> Suspicion | None:
     )
     holders = {typed[code]: [numbers.names[j] for j in suspects[code]] for code in codes}
     return Suspicion(holders, first, any(spans))
+
+
+def in_new_rows(part: Part, names: list[str], distances: Matrix, settings: Settings) -> str | None:
+    """`distances` holds each cell's distance from the fitted mean, in deviations."""
+    if "missing_code" in settings.as_is:
+        return None
+    rows, columns = np.nonzero(np.abs(distances) > _FAR_FROM_THE_FIT)
+    values, na_values = part.values[rows, columns], NaValues(settings.na_values, names)
+    for i in np.flatnonzero(_are_codes(values, np.empty(0)) & (np.abs(values) > 99)):
+        if not na_values.is_declared_empty(name := names[columns[i]]):
+            code = _typed(_CODES.get(values[i], float(values[i])))
+            place = f"{part.file}, {part.place} {part.lines[rows[i]]}, column {quoted(name)}"
+            first = f"{place}: {code} lies far outside the fitted values"
+            return Suspicion({code: [name]}, first, is_data_elsewhere=False).message(settings)
+    return None

@@ -7,6 +7,8 @@ import numpy as np
 from pcaflow import files
 from pcaflow.errors import InputError, quoted
 from pcaflow.ingest.new_rows import matched_rows
+from pcaflow.judgements import missing_code
+from pcaflow.judgements.evidence import Part
 from pcaflow.judgements.other_rows import rereading
 from pcaflow.ledger import Role
 from pcaflow.maths.preparation import Preparation
@@ -43,6 +45,13 @@ def _score(results: Results, source: Table, settings: Settings) -> None:
     facts = {"undefined": "a row with a gap has null scores", "left_out": source.left_out or []}
     with results.writer(files.NEW_ROWS, facts) as append:
         for (ids, x), lines in matched_rows(source, names, id_name, settings):
+            if preparation is None:
+                distances, part = (
+                    (x - fit.means) / fit.deviations,
+                    Part(table, source.place, lines, x),
+                )
+                if cause := missing_code.in_new_rows(part, names, distances, settings):
+                    raise InputError(cause)
             try:
                 y = fit.standardized(preparation.of_new_rows(x) if preparation else x)
             except OutsideDomain as fault:
