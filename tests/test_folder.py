@@ -332,6 +332,30 @@ def test_an_edit_that_no_arithmetic_shows_fails_the_audit_and_notes_do_not(folde
 
 
 @slow
+def test_an_original_that_comes_back_after_a_new_table_is_stale(folder, command):
+    path = folder / "results/scores.parquet"
+    original = path.read_bytes()
+    change_a_number(path)
+    write(folder, WITH_A_ZERO)
+    rerun(folder, "means")
+    path.write_bytes(original)
+    assert "out of date" in command("show", folder / "results", "scores")
+    assert "project" in rerun(folder, "project").rules
+    assert path.read_bytes() != original
+
+
+@slow
+def test_a_copy_of_several_analyses_reruns_until_its_index_is_edited(tmp_path):
+    settings = {"input": write(tmp_path, B).name, "analyses": {"one": {}}}
+    snakemake(tmp_path, **settings)
+    for name in ("c", "edited"):
+        without_hidden_files(tmp_path / "results", tmp_path / name)
+    assert "report" in snakemake(tmp_path, output="c", **settings).rules
+    add_notes(tmp_path / "edited/index.html")
+    assert "index.html was not written" in refusal(tmp_path, output="edited", **settings)
+
+
+@slow
 def test_a_loaded_model_does_not_read_a_later_runs_rows(folder):
     model = PCA.load(folder / "results")
     rerun(folder, "standardize", scale=False)
@@ -405,7 +429,7 @@ def test_the_closing_lines_name_changed_settings_and_tables(folder):
     assert "`exclude` was none, and is now c; `scale` was true, and is now false." in done.stdout
     write(folder, WITH_A_ZERO)
     (line,) = re.findall("Since.*", rerun(folder, "loadings", scale=False, exclude="c").stdout)
-    assert line == "Since the last run in this folder, 'table.csv' changed."
+    assert line == "Since the last run in results, 'table.csv' changed."
     assert "Since" not in rerun(folder, "project", scale=False, exclude="c").stdout
 
 

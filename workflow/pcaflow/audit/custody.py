@@ -7,11 +7,15 @@ from pcaflow.integrity.standing import Standing, not_ours
 from pcaflow.terminal import say
 
 
+def _holds_numbers(file: files.StoredFile) -> bool:
+    return file.path.endswith((".parquet", ".json"))
+
+
 def check_is_of_one_run(standing: Standing) -> None:
     """There is no arithmetic to check between the files of two runs, or under edited settings."""
     if edited := standing.edited(files.PROVENANCE):
         raise not_ours(edited, ", so the audit cannot tell what to check")
-    for file in standing.results():
+    for file in filter(_holds_numbers, standing.results()):
         standing.check_is_not_left_over(file)
 
 
@@ -19,7 +23,7 @@ def check_is_unedited(standing: Standing, audit: Audit) -> None:
     """Call last: the arithmetic names a changed cell, and a checksum only its file."""
     at_fault = {check.file for check in audit.checks if check.wrong_cells}
     edited = [file for file in standing.results() if standing.edited(file)]
-    pages = [file for file in edited if not file.path.endswith((".parquet", ".json"))]
+    pages = [file for file in edited if not _holds_numbers(file)]
     for file in edited:
         if file not in pages and file.name not in at_fault:
             audit.check(file.name, "is as pcaflow wrote it").fail("it was edited or replaced")

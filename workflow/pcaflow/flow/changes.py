@@ -104,14 +104,15 @@ class Changes:
         now, lines = _stored_run(self._folder), list[str]()
         if not now or earlier.keys() != now.keys():
             return []
+        since = f"Since the last run in {settings.output}"
         with suppress(InputError):  # settings that were edited, or that are no longer valid
             if changed := list(_settings_changed(earlier, settings)):
-                lines.append(f"Since the last run in this folder, {'; '.join(changed)}.")
+                lines.append(f"{since}, {'; '.join(changed)}.")
         if tables := _differing("tables", earlier, now):
-            lines.append(f"Since the last run in this folder, {listed(tables, 4)} changed.")
+            lines.append(f"{since}, {listed(tables, 4)} changed.")
         same_tables = list(earlier["tables"].values()) == list(now["tables"].values())
         if earlier["code"] != now["code"] and same_tables:
-            older = "The last run in this folder was by another version of pcaflow"
+            older = f"The last run in {settings.output} was by another version of pcaflow"
             if differences := list(_read_differently(earlier, now)):
                 lines.append(f"{older}. This time, {'; '.join(differences)}.")
             elif earlier["format"] != now["format"]:

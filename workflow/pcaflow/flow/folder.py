@@ -192,9 +192,9 @@ class Folder:
         if not ownership.is_ours(path):
             return
         listed = {
-            name: content
+            name: ownership.receipt(name).checksum
             for name in sorted(filter(files.is_result_name, ownership.names()))
-            if name != path.name and (content := ownership.receipt(name).checksum)
+            if name != path.name and self._receipts.is_current(self.path / name)
         }
         record = read_note(path)
         if record.get("files") == listed:

@@ -26,5 +26,4 @@ def is_ours(path: Path) -> bool:
 
 
 def write(path: Path, text: str) -> None:
-    whole = f"{_HEADING}{text}\n<!-- {checksums.BLANK_SEAL} -->\n"
-    write_bytes(path, checksums.sealed(whole.encode("utf-8", "replace")))
+    write_bytes(path, checksums.sealed_page(_HEADING + text))

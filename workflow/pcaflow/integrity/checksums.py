@@ -46,6 +46,11 @@ def sealed(content: bytes) -> bytes:
     return _with_seal(content, f"own-xxh128:{digest}")
 
 
+def sealed_page(text: str) -> bytes:
+    """HTML or Markdown, with its own checksum in a last comment."""
+    return sealed(f"{text}\n<!-- {BLANK_SEAL} -->\n".encode("utf-8", "replace"))
+
+
 def has_seal(content: bytes) -> bool:
     return _SEAL.search(content) is not None
 

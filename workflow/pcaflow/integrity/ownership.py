@@ -8,7 +8,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from pcaflow.integrity import checksums
 from pcaflow.store.disk import write_text
 
 # A smaller file is hashed each time, which costs less than keeping a note of it.
-_NOTED_BYTES = 2**20
+_NOTED_BYTES = 2**18
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Receipt:
         return bool(self.checksum or self.fingerprint)
 
 
-_BLANK = Receipt()
+_KINDS = {name: type(value) for name, value in vars(Receipt()).items()}
 
 
 def read_note(path: Path) -> dict[str, Any]:
@@ -53,8 +53,7 @@ def read_note(path: Path) -> dict[str, Any]:
 
 
 def _as_receipt(note: dict[str, Any]) -> Receipt:
-    kinds = {one.name: type(getattr(_BLANK, one.name)) for one in fields(Receipt)}
-    return Receipt(**{key: note[key] for key, kind in kinds.items() if type(note.get(key)) is kind})
+    return Receipt(**{key: value for key, value in note.items() if type(value) is _KINDS.get(key)})
 
 
 class Ownership:
@@ -95,7 +94,7 @@ class Ownership:
         return listed if not stored.knows_content or self.fits(name, listed) else stored
 
     def save(self, name: str, receipt: Receipt) -> None:
-        filled = {key: value for key, value in asdict(receipt).items() if value}
+        filled = {key: value for key, value in vars(receipt).items() if value}
         write_text(self._note_path("receipts", name), json.dumps(filled, default=str))
 
     def release(self, name: str) -> None:
@@ -104,18 +103,25 @@ class Ownership:
 
     # Copies.
 
+    def _sealed_copy(self, name: str) -> dict[str, str]:
+        """The checksum of a file that carries its own, and that no receipt here knows."""
+        path = self.folder / name
+        with suppress(OSError):
+            is_unknown = path.is_file() and not self.fits(name, self._stored_receipt(name), True)
+            if is_unknown and checksums.is_sealed(path.read_bytes()):
+                return {name: checksums.checksum(path)}
+        return {}
+
     @cached_property
     def copied(self) -> dict[str, str]:
-        """The checksums that the provenance lists, if it came here without its receipts."""
-        name = files.PROVENANCE.path
-        listed = read_note(self.folder / name).get("files")
-        if not isinstance(listed, dict) or self.fits(name, self._stored_receipt(name), True):
-            return {}
-        if checksums.is_sealed((self.folder / name).read_bytes()):
-            listed[name] = checksums.checksum(self.folder / name)
-        elif self.has_receipts:
-            return {}
-        return {file: value for file, value in listed.items() if files.is_result_name(file)}
+        """The checksums of files that came here without their receipts."""
+        provenance = self._sealed_copy(files.PROVENANCE.path)
+        listed = {}
+        if provenance or not self.has_receipts:
+            listed = read_note(self.folder / files.PROVENANCE.path).get("files", {})
+        entries = listed.items() if isinstance(listed, dict) else ()
+        results = {name: str(value) for name, value in entries if files.is_result_name(name)}
+        return results | self._sealed_copy(files.INDEX.path) | provenance
 
     def adopt(self) -> None:
         """Give the files of a copy their receipts, before a run replaces the list."""

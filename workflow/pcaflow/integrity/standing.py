@@ -57,10 +57,11 @@ class Standing:
             file: found for file in files.RESULTS.values() if (found := file.parts_in(folder))
         }
         # Files of an earlier run, of which a later one replaced the sources or the settings.
+        # Every part is asked, so that every receipt is read now.
         self.left_over = [
             file
             for file, parts in self.parts.items()
-            if sum(self._is_outdated(self._ownership.name(part)) for part in parts)
+            if [part for part in parts if self._is_outdated(self._ownership.name(part))]
         ]
 
     def _receipt(self, name: str) -> Receipt:
@@ -85,6 +86,12 @@ class Standing:
         side = getattr(self._settings, key, value)  # a side of a setting, such as `gaps`
         return bool(json.loads(json.dumps(side, default=str)) != value)
 
+    def _was_replaced(self, name: str, token: str) -> bool:
+        receipt = self._receipt(name)
+        if not receipt.knows_content:  # format 1 emptied it, even if the job then changed nothing
+            return not os.path.exists(self.folder / name)
+        return receipt.token != token
+
     def _is_outdated(self, name: str) -> bool:
         if name not in self._outdated:
             self._outdated[name] = False  # damaged receipts may name each other
@@ -92,7 +99,7 @@ class Standing:
             self._outdated[name] = any(
                 self._differs(key, value) for key, value in receipt.settings.items()
             ) or any(
-                self._receipt(source).token not in (token, "") or self._is_outdated(source)
+                self._was_replaced(source, token) or self._is_outdated(source)
                 for source, token in receipt.files.items()
                 if not source.startswith(_BEFORE_INGEST)
             )

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from pcaflow.figures import painter, registry
 from pcaflow.figures.view import View
+from pcaflow.integrity import checksums
 from pcaflow.reports.variance import variance_report
 from pcaflow.results import Results
-from pcaflow.store.disk import atomic, write_text
+from pcaflow.store.disk import atomic, write_bytes, write_text
 
 
 def _draw(results: Results, figures: Sequence[registry.Entry], paths: Sequence[str]) -> None:
@@ -36,4 +37,5 @@ def report(results: Results, figures: Sequence[str], page: str) -> None:
 def index(results: Results, page: str) -> None:
     from pcaflow.reports.page import index_page
 
-    write_text(Path(page), index_page(Path(page).parent, results.settings))
+    # No provenance lies beside it, so a copy of it is known by its own checksum.
+    write_bytes(Path(page), checksums.sealed_page(index_page(Path(page).parent, results.settings)))
