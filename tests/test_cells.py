@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pcaflow import InputError
-from support import MISREAD, file_notices, ingest, percents
+from support import MISREAD, file_notices, ingest, percents, write
 
 
 def table(cells, separator=";"):
@@ -51,6 +51,15 @@ def test_a_decimal_with_the_other_mark_is_found_in_any_row(tmp_path, seed):
 )
 def test_true_thousands_are_not_stopped(tmp_path, cells, values):
     assert column(tmp_path, cells) == values
+
+
+def test_mixed_marks_stop_a_sample_sheet_too(tmp_path):
+    path = write(tmp_path, "name;c;d\nr0;1;5\nr1;7;2\nr2;3;4\nr3;2;8\nr4;6;1\n")
+    sheet = MISREAD / "mixed_marks.csv"
+    with pytest.raises(InputError, match=r"mixed_marks.csv, line 4, column 'a'"):
+        ingest(tmp_path, path, sample_sheet=sheet)
+    stored = ingest(tmp_path, path, sample_sheet=sheet, thousands="point")
+    assert stored.table("labels")["a"][2] == 3125
 
 
 def test_trailing_minus(tmp_path):

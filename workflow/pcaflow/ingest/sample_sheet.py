@@ -12,6 +12,7 @@ from pcaflow.ingest.notices import about_covariates
 from pcaflow.judgements import numbered_groups, spelling
 from pcaflow.judgements.evidence import Numbers, Part, known
 from pcaflow.ledger import Notice
+from pcaflow.reading import mixed_marks
 from pcaflow.reading.cells import Format, as_labels, to_numbers
 from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.names import Matcher, is_id_like
@@ -115,6 +116,8 @@ class SampleSheet:
         settings = self._settings
         missing = NaValues(settings.na_values, table.names).at(j)
         values, stray = to_numbers(cells, style, missing)
+        if style.wary and settings.thousands is None:
+            stray |= mixed_marks.suspects(cells, values, np.empty(0), style.thousands)
         if stray.any():
             row = int(stray.argmax())
             where = table.file, table.place, lines[row], table.names[j]
