@@ -95,6 +95,7 @@ SUMMARIES = {
     "regions above": [("World", X.sum(0)), *by_group(("region {}", np.sum), first=True)],
     "unnamed subtotals": by_group(("", np.sum)),
     "group statistics": by_group(("Mean", np.mean), ("SD", sd), ("Min", np.min)),
+    "group skewness": by_group(("Mean", np.mean), ("Skewness", lambda x, _: x[0] / 100)),
     "three levels": [
         *by_group(("Total {}", np.sum))[:10],
         ("Total East", X[:8].sum(0)),
@@ -137,6 +138,12 @@ def test_a_row_that_only_sounds_like_a_summary_is_data(tmp_path, name, place):
     assert skipped(ingest(tmp_path, csv(rows))) == []
     stored = ingest(tmp_path, csv([*rows, ("Total", X.sum(0)), ("Mean", X.mean(0))]))
     assert stored.matrix("data").tolist() == X.tolist()
+
+
+def test_quarters_are_not_quartiles(tmp_path):
+    rows = [(f"Q{i + 1}", row) for i, row in enumerate(np.sort(X[:4], axis=0))]
+    assert skipped(ingest(tmp_path, csv(rows))) == []
+    assert skipped(ingest(tmp_path, csv([*rows, ("Total", X[:4].sum(0))]))) == [(6, "total")]
 
 
 def test_the_grade_in_the_middle_is_data(tmp_path):

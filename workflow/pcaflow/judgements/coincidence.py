@@ -23,8 +23,8 @@ _VALUES_PER_UNIT = 4
 _SHORT_SCALE, _COMMON_ANSWER, _COMMON_ANSWERS = 10, 0.4, 0.02
 # Each cell that disagrees makes chance likelier by the first, up to the second.
 _ONE_MISS, _ALL_MISSES = 10.0, 1000.0
-# So many rows show how the columns go together.
-_ROWS_FOR_LINKS = 200
+# So many rows show which values are common, and how the columns go together.
+_TYPICAL_ROWS = 200
 # Roughly equal: a place within so many deviations, a size within this share.
 _NEAR_IN_DEVIATIONS, _NEAR_SHARE, _MOST_COLUMNS = 0.5, 0.25, 0.75
 PLACES = (
@@ -68,7 +68,8 @@ class Row:
         distance = (values - data.mean) / data.deviation
         # Data may have long tails, so their density is taken to be Cauchy's.
         density = 1 / (np.pi * data.deviation * (1 + np.square(distance)))
-        ties = (np.abs(data.rows - values) < self._unit / 2).sum(axis=0)
+        rows = data.rows[:_TYPICAL_ROWS]
+        ties = (np.abs(rows - values) < self._unit / 2).sum(axis=0)
         low, high = np.nanmin(data.low), np.nanmax(data.high)
         on_scale = (self._unit == 1) & (data.high - data.low <= _SHORT_SCALE)
         is_answer = on_scale & ~self.outside(0)
@@ -77,7 +78,7 @@ class Row:
             [
                 np.where(np.isfinite(density), density * self._unit, 0),
                 chance_by_digits(values),
-                (ties - 1) / max(len(data.rows), 1),  # one tie is the smallest or largest itself
+                (ties - 1) / max(len(rows), 1),  # one tie is the smallest or largest itself
                 _COMMON_ANSWER * is_answer,
             ]
         )
@@ -118,6 +119,8 @@ class Row:
 
     def is_roughly(self, statistic: Statistic, of: Statistics, may_exceed: bool) -> bool:
         """As a statistic is when rows were edited, added or removed after it was taken."""
+        if statistic in (Statistic.LOWER_QUARTILE, Statistic.UPPER_QUARTILE):
+            return False  # in a year of growth, the quarters Q1 and Q3 are near these
         if statistic == Statistic.SUM:
             ratio = self.values / of.sums
             near = (ratio >= 1 - _NEAR_SHARE) & (self.values > of.high) & (not self._are_answers)
@@ -135,7 +138,7 @@ def own_parts(data: Statistics) -> Vector:
 
     Where a length in inches follows the same in centimetres, its agreement adds no evidence.
     """
-    rows, parts = data.rows[:_ROWS_FOR_LINKS], np.zeros(len(data.mean))
+    rows, parts = data.rows[:_TYPICAL_ROWS], np.zeros(len(data.mean))
     centred = np.nan_to_num((rows - data.mean) / data.deviation, nan=0, posinf=0, neginf=0)
     lengths = np.linalg.norm(centred, axis=0)
     varying = np.flatnonzero(lengths > 0)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Indices, Matrix
+from pcaflow.arrays import Matrix
 from pcaflow.judgements import heading_rows, summary_rows
 from pcaflow.judgements.stretches import Stretches
 from pcaflow.reading.cells import Format
@@ -52,20 +52,26 @@ class Lookout:
         self._striking: list[Block] = []
         self.labels: set[str] = set()  # names of summaries that this table uses for its data
 
-    def _part(self, block: Block, rows: Indices) -> Block:
-        texts = [block.texts[i].gather(rows) for i in self._text_at]
-        return Block(block.lines[rows], block.numbers[np.ix_(rows, self._number_at)], texts)
+    def _part(self, block: Block, start: int, stop: int) -> Block:
+        texts = [block.texts[i].slice(start, stop - start) for i in self._text_at]
+        return Block(block.lines[start:stop], block.numbers[start:stop, self._number_at], texts)
+
+    def _rows_at(self, block: Block, rows: list[int]) -> Block:
+        # Unlike a slice or a gather, this neither holds nor copies the block's text.
+        texts = [
+            pl.Series([block.texts[i][row] for row in rows], dtype=pl.String) for i in self._text_at
+        ]
+        return Block(block.lines[rows], block.numbers[rows][:, self._number_at], texts)
 
     def see(self, block: Block) -> None:
         count = len(block.lines)
         early = min(max(2 * END_ROWS - self._rows, 0), count)
         self._rows += count
         if early:
-            self._first.append(self._part(block, np.arange(early)))
+            self._first.append(self._part(block, 0, early))
         if early == count:
             return
-        late = np.arange(max(early, count - END_ROWS), count)
-        self._last = [*self._last[-1:] * (len(late) < END_ROWS), self._part(block, late)]
+        self._last = [*self._last[-1:], self._part(block, max(early, count - END_ROWS), count)]
         striking = []
         for i, j in enumerate(self._number_at[self._probed]):
             column = block.numbers[:, j]
@@ -75,7 +81,7 @@ class Lookout:
             striking.append(column.argmax())
         if self._heading is not None:
             striking.append((column == self._heading).argmax())
-        self._striking.append(self._part(block, np.unique(striking)))
+        self._striking.append(self._rows_at(block, np.unique(striking).tolist()))
 
     def suspects_headings(self) -> bool:
         if not self._first:
@@ -90,7 +96,9 @@ class Lookout:
             return False
         if not self._last:
             return any(summary_rows.Trial(Stretches.of(Block.joined(self._first))).verdict())
-        top, bottom = (Stretches.of(Block.joined(end)) for end in (self._first, self._last))
+        is_long_enough = len(self._last[-1].lines) == END_ROWS
+        ends = self._first, self._last[-1:] if is_long_enough else self._last
+        top, bottom = (Stretches.of(Block.joined(end)) for end in ends)
         return (
             self._end_has_suspects(top, range(_OUTERMOST))
             or self._end_has_suspects(bottom, range(len(bottom) - _OUTERMOST, len(bottom)))
@@ -98,7 +106,7 @@ class Lookout:
         )
 
     def _end_has_suspects(self, end: Stretches, outermost: range) -> bool:
-        trial = summary_rows.Trial(end)
+        trial = summary_rows.Trial(end, self.labels)
         verdict = trial.verdict()
         self.labels |= trial.labels
         # What sums up the whole table cannot be proven from one end of it.

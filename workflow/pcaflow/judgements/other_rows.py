@@ -121,8 +121,8 @@ class _Examination:
             if len(rows) > _UNFOLDED_ROWS:
                 rows = self._folded(rows)
             # Doubts need the text of their lines at the end.
-            kept = [*rows.lines.tolist(), *(n for *_, lines in self._doubts for n in lines)]
-            self._shown = self._shown.filter(pl.col("line").is_in(kept))
+            kept = np.concatenate([rows.lines, *(lines for *_, lines in self._doubts)])
+            self._shown = self._shown.filter(np.isin(self._shown["line"].to_numpy(), kept))
         if rows is not None and self._judges_summaries:
             found, doubtful = summary_rows.Trial(rows, self._lookout.labels).verdict()
             self._judged("summary_rows", summary_rows.DOUBT, "total", found, doubtful)
@@ -197,6 +197,8 @@ class _Examination:
         return self._shown.filter(pl.col("line").is_in(lines)).rows()
 
     def _skip(self, lines: list[int], reason: str) -> None:
+        if not lines:
+            return
         self._found += [
             SkippedLine(n, reason, one_line(text, 200)) for n, text in self._texts(lines)
         ]

@@ -5,7 +5,7 @@ It is set against all the other rows, those just above or below it, and those of
 
 - It is left out if its cells are that statistic, as rounded for show, and a row of data would
   hardly have matched by chance. The more often a name is data, the closer the match must be.
-  A row named as a statistic goes with it, if both close or open the table.
+  A row beside it that is named as another statistic, such as `Skewness`, goes with it.
 - The run stops if it is roughly that statistic, as after an edit, and also unlike a row of data.
 - Any other row is data: the firm Total, a person named Max, the grade Average.
 """
@@ -13,6 +13,7 @@ It is set against all the other rows, those just above or below it, and those of
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import chain
 from math import prod
 from typing import NamedTuple
 
@@ -22,8 +23,9 @@ import polars as pl
 from pcaflow.arrays import Indices, Mask
 from pcaflow.judgements.coincidence import PLACES, Row, in_most_columns, last_digit, own_parts
 from pcaflow.judgements.hidden_sums import possible_sums
+from pcaflow.judgements.scopes import Scopes
 from pcaflow.judgements.stretches import Statistics, Stretches
-from pcaflow.reading.summary_names import Statistic, SummaryName, Use, summary_names, words_of
+from pcaflow.reading.summary_names import Statistic, SummaryName, Use, summary_names
 
 DOUBT = "is named like a total or another summary, or adds up like one, but may be data"
 
@@ -37,10 +39,14 @@ _INSIDE = 10
 # Subtotals, their totals, and the totals of those are found in turn.
 _ROUNDS = 4
 # A name that has been data so many times more than a summary is a label, and is tried no further.
-_LABEL_AFTER = 10
+_LABEL_AFTER = 5
+# Past so many, namesakes inside a table are set against their neighbours only.
+_MANY = 20
 # Fewer rows than this add up to another by chance, so it needs a name.
 _TERMS_OF_AN_UNNAMED_TOTAL = 4
+# Two statistics that are both roughly right count, if they have so many cells between them.
 _CELLS_OF_A_ROUGH_MATCH = 6
+# So many adjacent suspects are one another's company.
 _MOST_IN_A_RUN = 30
 # So many times the range of the data away from them, a row is hardly one of them.
 _FAR_IN_RANGES = 10
@@ -115,13 +121,13 @@ class Trial:
         return self._proven | {r for r, match in self._matches.items() if match.chance < _DOUBTFUL}
 
     def _match_all(self) -> None:
-        # Until the suspects are judged, it is open which of them the others sum up.
         matching = self._matching()
         likely = {row for row, name in self.names.items() if name.use != Use.EVERYDAY}
         choices = dict.fromkeys(map(frozenset, (matching, matching | likely, self.names)))
-        guesses = [_Guess(self._table, self._mask(summaries)) for summaries in choices]
+        scopes = Scopes(self._table, map(self._mask, choices))
         self._runs = _runs(self.names)
-        self._data = next((g.data for g in reversed(guesses) if g.data is not None), None)
+        self._namesakes = Counter(name.word for name in self.names.values())
+        self._data = scopes.data
         if self._data is None:
             return
         self._own_parts = own_parts(self._data)
@@ -129,8 +135,9 @@ class Trial:
         for row, name in self.names.items():
             is_label = lead[name.word] >= _LABEL_AFTER and self._runs[row][-1] < last
             if row not in self._proven and not is_label:
-                match = self._matches[row] = self._best_match(row, guesses)
-                lead[name.word] += -1 if match.chance < _DOUBTFUL or match.near_some else 1
+                match = self._matches[row] = self._best_match(row, scopes)
+                fits = min(match.chance, self._match(self._runs[row][0]).chance) < _DOUBTFUL
+                lead[name.word] += -1 if fits or match.near_some else 1
         self.labels |= {word for word, count in lead.items() if count >= _LABEL_AFTER}
 
     def _row(self, row: int) -> Row:
@@ -141,41 +148,28 @@ class Trial:
         run = self._runs[row]
         return run[0] == 0 or run[-1] == len(self._table) - 1
 
-    def _scopes(self, row: int, guesses: list["_Guess"]) -> Iterator[tuple[Statistics, bool]]:
+    def _is_routine(self, row: int) -> bool:
+        """Whether it is one of many namesakes inside the table, which cannot each sum up all."""
+        return self._namesakes[self.names[row].word] > _MANY and not self._is_at_an_end(row)
+
+    def _tried(self, row: int, scopes: Scopes) -> Iterator[tuple[Statistics, bool]]:
         """The sets of rows that this one may sum up, and whether each is all of them."""
-        tried: set[tuple[int, int, int]] = set()
-        some = list(self._sums.get(row, ()))
-        if self.names[row] is not _UNNAMED:
-            some += [terms for guess in guesses for terms in guess.beside(row)]
-            some += self._groups(row, guesses[-1].kept)
-        for guess in guesses:
-            if (others := guess.without(row)) is not None:
-                tried.add(_signature(others.members))
-                yield others, True
-        for terms in some:
-            if len(terms) and _signature(terms) not in tried:
-                tried.add(_signature(terms))
+        name, is_routine, seen = self.names[row], self._is_routine(row), set[bytes]()
+        for others in () if is_routine else scopes.all_others(row):
+            seen.add(others.members.tobytes())
+            yield others, True
+        for terms in chain(
+            self._sums.get(row, ()),
+            () if name is _UNNAMED else scopes.beside(row, is_routine),
+            () if name is _UNNAMED or is_routine else scopes.groups(row, name.rest),
+        ):
+            if len(terms) and terms.tobytes() not in seen:
+                seen.add(terms.tobytes())
                 yield Statistics(self._table, terms), False
 
-    def _groups(self, row: int, among: Indices) -> Iterator[Indices]:
-        """The rows that share a label with this one, or bear the rest of its name."""
-        rest = self.names[row].rest
-        for cells, groups in zip(self._table.texts, self._rows_by_label, strict=True):
-            for label in {rest, " ".join(words_of(cells[row]))} & groups.keys() - {""}:
-                yield np.intersect1d(groups[label], among, assume_unique=True)
-
-    @cached_property
-    def _rows_by_label(self) -> list[dict[str, list[int]]]:
-        found: list[dict[str, list[int]]] = []
-        for cells in self._table.texts:
-            found.append(groups := defaultdict[str, list[int]](list))
-            for row in np.flatnonzero(cells.is_duplicated().to_numpy()).tolist():
-                groups[" ".join(words_of(cells[row]))].append(row)
-        return found
-
-    def _best_match(self, row: int, guesses: list["_Guess"]) -> _Match:
+    def _best_match(self, row: int, scopes: Scopes) -> _Match:
         name, cells, best = self.names[row], self._row(row), _Match()
-        for of, is_all in self._scopes(row, guesses):
+        for of, is_all in self._tried(row, scopes):
             if of.filled.max() < 2:
                 continue
             is_inside = not (is_all and self._is_at_an_end(row))
@@ -187,6 +181,8 @@ class Trial:
                     best = best._replace(near_some=True, near_all=best.near_all or is_all)
             if (chance := chance * (_INSIDE if is_inside else 1)) < best.chance:
                 best = best._replace(chance=chance, is_complete=is_complete, terms=of.members)
+            if best.is_complete and best.chance <= _DOUBTFUL and self._is_routine(row):
+                break
         return best
 
     def _as_unnamed_sum(self, cells: Row, of: Statistics, is_inside: bool) -> tuple[float, bool]:
@@ -287,11 +283,16 @@ class Trial:
             proven = [other for other in run if other in self._proven]
             if not proven or name in (_UNNAMED, _BLANK) or name.rest:
                 continue
-            is_between = proven[0] < row < proven[-1]
-            is_plain = name.use != Use.EVERYDAY and not self._counted_in(row, proven)
-            is_unlike = self._match(row).near_some or self._is_unlike_data(row)
-            if is_between or (self._is_at_an_end(row) and (is_plain or is_unlike)):
+            if (
+                proven[0] < row < proven[-1]
+                or name.use == Use.SUMMARY_ONLY
+                or self._is_unlike_data(row)
+            ):
                 yield row
+            elif self._is_at_an_end(row):
+                is_plain = name.use != Use.EVERYDAY and not self._counted_in(row, proven)
+                if is_plain or self._match(row).near_some:
+                    yield row
 
     def _counted_in(self, row: int, summaries: list[int]) -> bool:
         return any(row in self._matches[other].terms for other in summaries)
@@ -327,7 +328,7 @@ class Trial:
         if len(self._table) <= _TERMS_OF_AN_UNNAMED_TOTAL or name.statistic in PLACES:
             stands_out = False
         elif name.statistic == Statistic.SUM:
-            has_namesake = sum(other.word == name.word for other in self.names.values()) > 1
+            has_namesake = self._namesakes[name.word] > 1
             stands_out = has_namesake or (self._is_at_an_end(row) and not name.rest)
         else:
             stands_out = self._is_unlike_data(row)
@@ -353,37 +354,8 @@ def _as_named(name: SummaryName, cells: Row, of: Statistics, is_amid: bool) -> t
     return best
 
 
-def _signature(rows: Indices) -> tuple[int, int, int]:
-    return len(rows), int(rows[0]), int(rows.sum())
-
-
 def _runs(rows: Collection[int]) -> dict[int, range]:
     """For each of these rows, all that are next to it with no other between."""
     ordered = np.array(sorted(rows))
     runs = np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)
     return {int(row): range(run[0], run[-1] + 1) for run in runs for row in run}
-
-
-class _Guess:
-    """The table as it would be if these rows were summaries."""
-
-    def __init__(self, table: Stretches, is_summary: Mask) -> None:
-        self._table, self._is_summary = table, is_summary
-        self.kept, self._summaries = np.flatnonzero(~is_summary), np.flatnonzero(is_summary)
-        self.data = Statistics(table, self.kept) if len(self.kept) else None
-
-    def without(self, row: int) -> Statistics | None:
-        if self._is_summary[row]:
-            return self.data
-        return Statistics(self._table, self.kept[self.kept != row]) if self.kept[1:].size else None
-
-    def beside(self, row: int) -> Iterator[Indices]:
-        """The data just above a row and just below it, each as far as the next summary."""
-        above, below = np.searchsorted(self.kept, [row, row + 1])
-        if above:
-            previous = np.searchsorted(self._summaries, self.kept[above - 1])
-            start = self._summaries[previous - 1] + 1 if previous else 0
-            yield np.arange(start, self.kept[above - 1] + 1)
-        if below < len(self.kept):
-            following = self._summaries[np.searchsorted(self._summaries, self.kept[below]) :]
-            yield np.arange(self.kept[below], following[0] if len(following) else len(self._table))
