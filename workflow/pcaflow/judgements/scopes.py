@@ -44,7 +44,8 @@ class Scopes:
 
     def __init__(self, table: Stretches, guesses: Iterable[Mask]) -> None:
         self._table, self._guesses = table, [_Guess(table, guess) for guess in guesses]
-        self.data = next((g.data for g in reversed(self._guesses) if g.data is not None), None)
+        # The rows that are surely data. It takes two to show how they vary.
+        self.data = next((g.data for g in reversed(self._guesses) if len(g.kept) > 1), None)
 
     def all_others(self, row: int) -> Iterator[Statistics]:
         return filter(None, (guess.without(row) for guess in self._guesses))
