@@ -10,7 +10,10 @@ import pytest
 
 from pcaflow import PCA, files
 from pcaflow.audit import audit
-from support import NUMBERS, ROOT, Stored, call, close, pcaflow
+from pcaflow.ledger import Ledger
+from pcaflow.migration import settings_as_stored
+from pcaflow.provenance import read_provenance
+from support import NUMBERS, ROOT, Stored, call, close, ingest, pcaflow
 
 FIRST_ROW = {"rich": "u", "shards": "1", "turned": "A"}
 UNDER_WEIGHTS = {"limits", "outliers", "outlier_causes", "ellipses"}
@@ -64,3 +67,15 @@ def test_it_repeats_and_reruns_in_place(folder, name):
     assert "ingest" in " ".join(call(folder, "snakemake", *NUMBERS, *options).rules)
     close(Stored(folder / name).matrix("scores"), scores)
     pcaflow(folder, "audit", name)
+
+
+MISREAD = "serial_dates subtotals closing_total trailing_minus letter_case hidden_sheet float32"
+
+
+@pytest.mark.parametrize("name", [*MISREAD.split(), "pandas_index", "genes_in_rows"])
+def test_a_table_that_is_now_read_otherwise_gives_what_it_stored(folder, name):
+    stored, record = Stored(folder / name), read_provenance(folder / name)
+    settings = settings_as_stored(record, Ledger.from_record(stored.ledger))
+    again = ingest(folder, folder / settings["input"][0], **settings)
+    assert all(again.table(file).equals(stored.table(file)) for file in ("data", "labels", "rows"))
+    assert audit(folder / name).first_fault() is None

@@ -15,6 +15,14 @@ def settings_as_stored(provenance: Mapping[str, Any], ledger: Ledger) -> dict[st
     return settings
 
 
+def _exactly(word: str) -> str:
+    """A number with so many digits that it finds no Float32 that is merely near it."""
+    try:
+        return word if float(word).is_integer() and len(word) < 10 else f"{float(word):.16e}"
+    except ValueError:
+        return word
+
+
 def _reading_of_format_1(settings: Mapping[str, Any], ledger: Ledger) -> dict[str, Any]:
     """It judged only a first or last total, and its `na_values` reached every label."""
     totals = [
@@ -24,8 +32,9 @@ def _reading_of_format_1(settings: Mapping[str, Any], ledger: Ledger) -> dict[st
         if skipped.reason == "total"
     ]
     found: dict[str, Any] = {"as_is": list(JUDGEMENTS), "skip_lines": totals}
-    if settings["na_values"]:
-        found["na_values"] = {"*": settings["na_values"]}
+    if words := settings["na_values"]:
+        is_typed = ledger.inputs[0].kind == "parquet"
+        found["na_values"] = {"*": list(map(_exactly, words)) if is_typed else words}
     for key in ("sheet", "separator"):
         values = {getattr(source, key) for source in ledger.inputs}
         if len(values) == 1 and None not in values:

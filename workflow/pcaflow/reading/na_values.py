@@ -13,6 +13,8 @@ from pcaflow.settings.checks import Spellings
 _NUMBER = re.compile(r"[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
 # A whole number below this could have been typed, so it is no trace of single precision.
 _LONGEST_TYPED = 1e15
+# A number with more digits, its exponent included, means just itself.
+_DIGITS_OF_A_FLOAT32 = 12
 
 
 class NaValues:
@@ -81,5 +83,6 @@ def codes(spellings: Iterable[str]) -> list[float]:
             code = float(word.replace(",", "."))
             single = float(np.float32(code))
             could_be_data = single.is_integer() and abs(single) < _LONGEST_TYPED
-            found += [code] if could_be_data or math.isinf(single) else [code, single]
+            is_exact = sum(map(str.isdigit, word)) > _DIGITS_OF_A_FLOAT32
+            found += [code] if could_be_data or is_exact or math.isinf(single) else [code, single]
     return found
