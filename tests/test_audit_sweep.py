@@ -95,6 +95,14 @@ def test_a_changed_flag_of_a_new_row_is_caught_without_its_input(stored):
         assert audit(stored.folder).first_fault()[0] == "new_rows"
 
 
+def test_a_correlation_given_to_a_constant_column_is_caught(tmp_path):
+    table = pl.DataFrame(factor_table(0, 20, 3)).with_columns(s=0.7)
+    found = in_process.stored(tmp_path, table, supplementary_columns="s")
+    assert audit(found.folder).first_fault() is None
+    rewrite(found.path("plane_variables"), found.table("plane_variables").fill_null(0.5))
+    assert audit(found.folder).first_fault()[0] == "plane_variables"
+
+
 def counts(record, *place):
     """Where each number of a JSON record is."""
     if isinstance(record, dict | list):

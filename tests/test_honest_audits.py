@@ -126,3 +126,12 @@ def test_one_row_that_dwarfs_the_others(tmp_path, scale):
 def test_snv_of_nearly_flat_rows(tmp_path):
     x = 1_000_005.0 + np.random.default_rng(0).integers(-1, 2, (30, 12))
     assert not faults(in_process.stored(tmp_path, x[:20], x[20:], transform="snv"))
+
+
+def test_new_rows_on_an_axis_of_rounding_noise(tmp_path):
+    # The rows have two shapes, and `snv` of values this close leaves noise above the cut.
+    random = np.random.default_rng(0)
+    x = 1e9 + random.normal(size=(30, 2)) @ random.normal(size=(2, 8))
+    stored = in_process.stored(tmp_path, x[:20], x[20:], transform="snv", components=7)
+    assert 0 < stored.eigenvalues[2] < 1e-10
+    assert not faults(stored)

@@ -13,6 +13,8 @@ from pcaflow.ledger import Role
 from pcaflow.store import tables
 
 _NO_DIGIT = 0.1
+# Values that differ at all, if only in their last digit, spread more than this beside their mean.
+_ALL_EQUAL = 1e-4 * EPS
 
 
 def with_scores(
@@ -66,9 +68,10 @@ def covariates(stored: Stored, names: list[str], axes: list[int]) -> dict[str, C
     found, has_variance = {}, stored.axes(axes)[0] > 0
     for name, of_column in sums.items():
         rows, weight, squares, total = of_column[:4]
-        moments, defined = products[name], has_variance & (rows > 1)
+        moments = products[name]
         covariance = (moments - np.outer(moments[0], moments[0]))[1:, 1:]
         spreads = np.sqrt(np.maximum(np.diag(covariance), 0))
+        defined = has_variance & (rows > 1) & (spreads[0] > _ALL_EQUAL * abs(total / weight))
         deviation = spreads[0] * np.sqrt(np.divide(rows, rows - stored.settings.ddof))
         r = np.where(defined, covariance[0, 1:] / (spreads[0] * spreads[1:]), np.nan)
         # The rows that have a value may lie close together, far from the centre.
