@@ -176,3 +176,10 @@ def test_a_record_with_a_value_of_another_type_gives_a_verdict_or_a_message(stor
                 except InputError:
                     stopped += 1
     assert stopped >= 4
+
+
+def test_a_folder_in_the_place_of_the_ledger_gets_a_message(stored):
+    with restored(stored.folder / "ingest.json") as path:
+        as_folder(path)
+        with pytest.raises(InputError, match=r"ingest\.json"):
+            audit(stored.folder)

@@ -33,7 +33,8 @@ def _shapes() -> list[float]:
 
 # Each code by the values that stand for it: Float32 holds −999.9 as −999.900024.
 _CODES = {float(code): float(code) for code in _shapes()}
-_CODES |= {float(np.float32(code)): code for code in _CODES if code % 1}
+# It rounds 99999.999 to 100000, which is no code.
+_CODES |= {float(np.float32(code)): code for code in _CODES if np.float32(code) % 1}
 _VALUES = np.array(sorted(_CODES))
 # Instruments and NetCDF files fill their gaps with numbers beyond any measurement.
 _HUGE, _LARGEST_FLOAT32 = 1e20, 3.5e38

@@ -87,7 +87,7 @@ def unreadable(path: Path) -> InputError:
 def read_json(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError, FileNotFoundError):
+    except (ValueError, TypeError, FileNotFoundError, IsADirectoryError):
         raise unreadable(path) from None
 
 
