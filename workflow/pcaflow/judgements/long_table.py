@@ -20,6 +20,8 @@ _NAMES |= {"gene", "element", "feature", "trait", "question", "compound", "metab
 _NAMES |= {"attribute", "series", "param", "var", "protein", "wavelength", "taxon"}
 # The share of the turned table's cells that must be filled.
 _LEAST_FILLED = 0.3
+# A value may come with its uncertainty and its limits.
+_MOST_NUMBERS = 4
 
 
 def _is_named(name: str, words: set[str]) -> bool:
@@ -54,9 +56,11 @@ def found(
     choices = [name for name in label_names if _is_named(name, _NAMES)]
     values = measured
     if len(measured) == 1:
-        choices += [name for name in label_names if words_of(name) == ["name"]]
-        choices += label_names[::-1]
-    elif len(measured) <= 4:
+        # Whoever set other numbers aside has chosen to analyse one variable.
+        if not (settings.labels or settings.exclude or settings.supplementary_columns):
+            choices += [name for name in label_names if words_of(name) == ["name"]]
+            choices += label_names[::-1]
+    elif len(measured) <= _MOST_NUMBERS:
         values = [name for name in measured if (words_of(name) or [""])[-1] in _VALUES]
     if len(values) != 1 or not choices:
         return None
