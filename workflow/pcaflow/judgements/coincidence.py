@@ -114,7 +114,9 @@ class Row:
             return Agreement(cells, 1.0, False)
         chance = np.minimum(chances / self._own_parts, 1)[cells].prod()
         misses = comb(filled, agreed) * min(_ONE_MISS ** (filled - agreed), _ALL_MISSES)
-        least = _COMMON_ANSWERS if self._are_answers else 0
+        # A true mean or deviation is seldom a whole answer, so that is no match to speak of.
+        is_extreme = statistics[0] in (Statistic.MINIMUM, Statistic.MAXIMUM)
+        least = (_COMMON_ANSWERS if is_extreme else _COMMON_ANSWER) if self._are_answers else 0
         return Agreement(cells, min(max(float(chance), least) * misses, 1.0), agreed >= filled)
 
     def is_roughly(self, statistic: Statistic, of: Statistics, may_exceed: bool) -> bool:

@@ -42,8 +42,8 @@ _ROUNDS = 4
 _LABEL_AFTER = 5
 # Past so many, namesakes inside a table are set against their neighbours only.
 _MANY = 20
-# Fewer rows than this add up to another by chance, so it needs a name.
-_TERMS_OF_AN_UNNAMED_TOTAL = 4
+# Fewer rows than this often match another by chance, so only a name can vouch for it.
+_FEWEST_TERMS = 4
 # Two statistics that are both roughly right count, if they have so many cells between them.
 _CELLS_OF_A_ROUGH_MATCH = 6
 # So many adjacent suspects are one another's company.
@@ -189,9 +189,10 @@ class Trial:
         found = cells.agreement((Statistic.SUM,), of)
         # A row that repeats another is the sum of that one and any small rest.
         exceeds = np.abs(cells.values) > np.fmax(np.abs(of.low), np.abs(of.high))
-        if (found.cells & exceeds).sum() < 2 or len(self._table) <= _TERMS_OF_AN_UNNAMED_TOTAL:
+        assert self._data is not None
+        if (found.cells & exceeds).sum() < 2 or self._data.filled.max() < _FEWEST_TERMS:
             return 1.0, False
-        is_closing = not is_inside and of.filled.max() >= _TERMS_OF_AN_UNNAMED_TOTAL
+        is_closing = not is_inside and of.filled.max() >= _FEWEST_TERMS
         tries = 1 if is_closing else _INSIDE * len(self._table)
         return found.chance * tries, found.is_complete and is_closing
 
@@ -224,6 +225,8 @@ class Trial:
         """What its place does to the chance of a row that agrees throughout."""
         if not self._match(row).is_complete:
             return 1.0
+        if self._table.moments.filled[self._match(row).terms].sum(axis=0).max() < _FEWEST_TERMS:
+            return _IN_COMPANY if self._is_set_apart(row) else 1.0
         beside = [
             self._match(other).chance
             for other in self._runs[row][:_MOST_IN_A_RUN]
@@ -256,7 +259,7 @@ class Trial:
     def _whole_columns(self) -> Mask:
         assert self._data is not None
         rows = self._data.rows
-        return np.asarray(~(rows % 1 > 0).any(axis=0) & (len(rows) >= _TERMS_OF_AN_UNNAMED_TOTAL))
+        return np.asarray(~(rows % 1 > 0).any(axis=0) & (len(rows) >= _FEWEST_TERMS))
 
     @cached_property
     def _summed(self) -> Mask:
@@ -316,7 +319,7 @@ class Trial:
 
     def _is_far_off(self, row: int) -> bool:
         """As a total is of many more rows than the table lists."""
-        cells, is_long = self._row(row), len(self._table) > _TERMS_OF_AN_UNNAMED_TOTAL + 1
+        cells, is_long = self._row(row), len(self._table) > _FEWEST_TERMS + 1
         is_far = 2 * cells.outside(_FAR_IN_RANGES).sum() >= (~np.isnan(cells.values)).sum()
         return is_long and is_far and self.names[row].use != Use.EVERYDAY
 
@@ -325,7 +328,7 @@ class Trial:
         name, run = self.names[row], self._runs[row][:_MOST_IN_A_RUN]
         near = {self.names[other].statistic for other in run if self._match(other).near_some}
         cells = len(near) * int((~np.isnan(self._table.values(row))).sum())
-        if len(self._table) <= _TERMS_OF_AN_UNNAMED_TOTAL or name.statistic in PLACES:
+        if len(self._table) <= _FEWEST_TERMS or name.statistic in PLACES:
             stands_out = False
         elif name.statistic == Statistic.SUM:
             has_namesake = self._namesakes[name.word] > 1
