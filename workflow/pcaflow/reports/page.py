@@ -1,14 +1,11 @@
-"""`report.html` and `index.html`."""
+"""`report.html`."""
 
 import base64
 import io
-import json
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-import jinja2
 from markupsafe import Markup
 from PIL import Image
 
@@ -20,15 +17,14 @@ from pcaflow.ledger import Role
 from pcaflow.reports import account, axes, evidence, lesson
 from pcaflow.reports.downloads import download
 from pcaflow.reports.explorer import explorer_data
+from pcaflow.reports.rendering import TEMPLATES, render
+from pcaflow.reports.setting_words import setting_text
 from pcaflow.results import Results
-from pcaflow.settings import Settings
 from pcaflow.settings.checks import RETENTION_RULES
 from pcaflow.words import Escaped, Words, catalogue
 
-_TEMPLATES = Path(__file__).parent / "templates"
 _LARGEST_PNG, _CSS_PIXELS_PER_DOT = 400_000, 0.58
 _NAMED_FIRST, _NAMED_IN_RECORD, _LISTED = 4, 50, 200
-_AXES_IN_THE_INDEX = 10
 _SCRIPT_WORDS = (
     "missing",
     "decimal",
@@ -42,21 +38,6 @@ _SCRIPT_WORDS = (
     "p_shown",
     "p_no_3d",
 )
-
-
-def _render(template: str, words: Words, **values: Any) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        # Words has escaped these already.
-        finalize=lambda value: Markup(value) if isinstance(value, Escaped) else value,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    style = Markup((_TEMPLATES / "page.css").read_text(encoding="utf-8"))
-    return environment.get_template(template).render(words=words, style=style, **values)
 
 
 def _plotly_script() -> Markup:
@@ -157,16 +138,10 @@ def _record(results: Results, words: Words) -> dict[str, Any]:
             (Path(one["file"]).name, one["sha256"]) for one in provenance["inputs"][:_LISTED]
         ],
         "settings": {
-            key: _setting_text(key, value) for key, value in provenance["settings"].items()
+            key: setting_text(key, value) for key, value in provenance["settings"].items()
         },
         "versions": provenance["versions"],
     }
-
-
-def _setting_text(key: str, value: Any) -> str:
-    if value and key in ("input", "output", "sample_sheet", "new_rows"):
-        value = [Path(one).name for one in value] if isinstance(value, list) else Path(value).name
-    return json.dumps(value, ensure_ascii=False)[:300]
 
 
 def report_page(results: Results, figures: list[Path]) -> str:
@@ -185,7 +160,7 @@ def report_page(results: Results, figures: list[Path]) -> str:
     rotated = None
     if files.ROTATED_LOADINGS in results:
         rotated = lesson.stored_excerpt(results, words, files.ROTATED_LOADINGS)
-    return _render(
+    return render(
         "report.html",
         words,
         name=f"{name} …" if len(results.ledger.inputs) > 1 else name,
@@ -204,24 +179,5 @@ def report_page(results: Results, figures: list[Path]) -> str:
         record=_record(results, words),
         scale_note=words(f"f_scale_{results.settings.scores_from}"),
         plotly=_plotly_script(),
-        script=Markup((_TEMPLATES / "report.js").read_text(encoding="utf-8")),
+        script=Markup((TEMPLATES / "report.js").read_text(encoding="utf-8")),
     )
-
-
-def index_page(folder: Path, settings: Settings) -> str:
-    words, analyses = Words(settings.language, "html"), []
-    for name, changes in (settings.analyses or {}).items():
-        results = Results.open(folder / name)
-        analyses.append(
-            {
-                "name": name,
-                "link": f"{quote(name)}/report.html",
-                "changes": {
-                    key: _setting_text(key, value).strip('"') for key, value in changes.items()
-                },
-                "rows": results.n,
-                "variables": len(results.variables),
-                "percent": results.percent[:_AXES_IN_THE_INDEX].tolist(),
-            }
-        )
-    return _render("index.html", words, analyses=analyses)

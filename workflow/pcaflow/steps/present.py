@@ -35,7 +35,7 @@ def report(results: Results, figures: Sequence[str], page: str) -> None:
 
 
 def index(results: Results, page: str) -> None:
-    from pcaflow.reports.page import index_page
+    from pcaflow.reports.index import index_page
 
     # No provenance lies beside it, so a copy of it is known by its own checksum.
     write_bytes(Path(page), checksums.sealed_page(index_page(Path(page).parent, results.settings)))

@@ -1,0 +1,5 @@
+p_index: Analyses side by side
+p_analysis: analysis
+p_changes: own settings
+p_spectrum: variance of the first ten axes
+p_first_plane: first plane
