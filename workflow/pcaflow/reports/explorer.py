@@ -1,9 +1,12 @@
 """The rows and variables that the page's interactive charts hold."""
 
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
+from markupsafe import Markup
 
 from pcaflow import files
 from pcaflow.arrays import Indices, Vector
@@ -12,12 +15,26 @@ from pcaflow.figures.colour import colour_of
 from pcaflow.figures.drawing.data import NO_GROUP, PALETTE
 from pcaflow.figures.view import View
 from pcaflow.ledger import Role
+from pcaflow.reports.rendering import TEMPLATES
 from pcaflow.results import Results
 from pcaflow.store import tables
-from pcaflow.words import Words
+from pcaflow.words import Words, catalogue
 
 # These keep the page under 15 MB, of which Plotly's script is a third.
 _COLOUR_CELLS, _MOST_COLOURS, _MOST_LABELS, _MOST_ARROWS, _LONGEST_ID = 250_000, 1000, 30, 1000, 200
+_SCRIPT_WORDS = (
+    "missing",
+    "decimal",
+    "thousands",
+    "f_supplementary",
+    "p_found",
+    "p_not_found",
+    "p_not_in_sample",
+    "f_new_rows",
+    "colon",
+    "p_shown",
+    "p_no_3d",
+)
 
 
 def rounded(values: Vector, digits: int) -> list[float | None]:
@@ -135,4 +152,24 @@ def explorer_data(view: View) -> dict[str, Any]:
         "colour": next((index for index, one in enumerate(colours) if one["name"] == first), None),
         "variables": _arrows(view),
         "palette": [*PALETTE, NO_GROUP],
+    }
+
+
+def _plotly_script() -> Markup:
+    # Found without importing plotly, which takes longer than making this page.
+    spec = find_spec("plotly")
+    assert spec is not None and spec.origin is not None
+    return Markup(
+        (Path(spec.origin).parent / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    )
+
+
+def template_values(view: View) -> dict[str, Any]:
+    data = explorer_data(view)
+    data["words"] = {key: catalogue(view.words.language)[key] for key in _SCRIPT_WORDS}
+    return {
+        "data": data,
+        "scale_note": str(view.scale_note),
+        "plotly": _plotly_script(),
+        "script": Markup((TEMPLATES / "report.js").read_text(encoding="utf-8")),
     }

@@ -188,8 +188,8 @@ byId("download-variables").onclick = () => {
   download("circle", ["variable", x.column, y.column, "cos2"], ["name", "x", "y", "cos2"].map((key) => variables.map((one) => one[key])));
 };
 for (const button of document.querySelectorAll("[data-table]")) {
-  const table = data.tables[button.dataset.table];
-  button.onclick = () => download(button.dataset.table, table.header, table.columns);
+  const [header, columns] = JSON.parse(byId("tables").textContent)[button.dataset.table];
+  button.onclick = () => download(button.dataset.table, header, columns);
 }
 
 const drawBoth = () => Promise.all([drawIndividuals(), drawCircle()]);
