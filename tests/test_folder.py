@@ -20,7 +20,7 @@ from pcaflow.settings import resolve
 from pcaflow.store import cache
 from support import NUMBERS, ROOT, B, Stored, call, close, pcaflow, refusal, snakemake, write
 
-slow = pytest.mark.slow
+slow, on_every_snakemake = pytest.mark.slow, pytest.mark.snakemake
 
 TABLE = "id,a,b,c,kind\nu,1,2,7,x\nv,2,1,5,y\nw,3,4,9,x\nx,4,3,1,y\ny,6,1,2,x\n"
 WITH_A_ZERO = TABLE.replace("6,1,2", "0,8,2")
@@ -141,6 +141,7 @@ def test_a_crash_on_either_side_of_the_renaming_disowns_nothing(tmp_path):
 
 @slow
 @pytest.mark.parametrize("is_copy", [False, True], ids=["in place", "copied"])
+@on_every_snakemake
 def test_every_edited_file_is_named_and_stays(folder, is_copy):
     results = folder / "results"
     if is_copy:
@@ -197,6 +198,7 @@ def test_results_put_back_over_a_later_run_are_ours(folder):
 
 
 @slow
+@on_every_snakemake
 def test_a_report_edited_while_the_run_is_under_way_stays(folder):
     rules = f"""
 module pca:
@@ -208,7 +210,7 @@ rule make:
     shell: "cp table.csv {{output}}; echo my notes >> results/variance_report.md"
 """
     write(folder, rules, "Snakefile")
-    options = ["-c1", "--force-use-threads", "--scheduler=greedy"]
+    options = ["-c1", "--force-use-threads", "--scheduler=greedy", "--keep-incomplete"]
     done = call(folder, "snakemake", "pca_render", *options, ok=False)
     assert "was edited since" in done.log
     assert (folder / "results/variance_report.md").read_text().endswith("my notes\n")
@@ -275,6 +277,7 @@ def test_an_edited_step_stops_the_run_and_the_original_is_welcome_back(folder):
 
 @slow
 @pytest.mark.parametrize("how", ["move", "file", "rule"])
+@on_every_snakemake
 def test_each_remedy_works_from_pcaflow_run(folder, how):
     path = folder / "results/data.parquet"
     original = path.read_bytes()
@@ -291,6 +294,7 @@ def test_each_remedy_works_from_pcaflow_run(folder, how):
 
 @slow
 @pytest.mark.parametrize("nested", [False, True], ids=["shards", "analyses"])
+@on_every_snakemake
 def test_an_edited_shard_is_refused_then_remade(tmp_path, nested):
     write(tmp_path, B, "s1.csv"), write(tmp_path, "a,b\n5,1\n7,9\n", "s2.csv")
     settings = {"analyses": {"one": SHARDS}} if nested else SHARDS
@@ -364,6 +368,7 @@ def test_a_loaded_model_does_not_read_a_later_runs_rows(folder):
 
 
 @slow
+@on_every_snakemake
 def test_a_new_table_that_fails_half_way_leaves_no_old_result(folder, command):
     results = folder / "results"
     write(folder, WITH_A_ZERO)

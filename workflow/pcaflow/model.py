@@ -10,6 +10,7 @@ from pcaflow import files
 from pcaflow.arrays import Indices, Matrix, Vector, Weights
 from pcaflow.errors import InputError
 from pcaflow.ingest import in_memory
+from pcaflow.integrity.standing import reporting_damage
 from pcaflow.ledger import NOT_MEASURED, Role
 from pcaflow.maths import method, resampling, retention
 from pcaflow.maths.fit import fit_rows
@@ -139,13 +140,14 @@ class PCA:
     @classmethod
     def load(cls, folder: str | Path) -> "PCA":
         """The fit stored in a results folder. Nothing is refitted."""
-        results, self = Results.open(Path(folder)), cls.__new__(cls)
-        self._stored, self._settings = results, as_it_lay(results.settings, results.ledger)
-        self._fit, self._kept = results.fit(), results.kept
-        self._preparation, self._needed = needed_for_new_rows(results)
-        self._all_columns = results.ledger.named(Role.ACTIVE, Role.CONSTANT, Role.EMPTY)
-        self.variables = results.variables
-        self.left_out = list(account.each_left_out(results, Words(), _NAMED))
+        with reporting_damage(Path(folder)):
+            results, self = Results.open(Path(folder)), cls.__new__(cls)
+            self._stored, self._settings = results, as_it_lay(results.settings, results.ledger)
+            self._fit, self._kept = results.fit(), results.kept
+            self._preparation, self._needed = needed_for_new_rows(results)
+            self._all_columns = results.ledger.named(Role.ACTIVE, Role.CONSTANT, Role.EMPTY)
+            self.variables = results.variables
+            self.left_out = list(account.each_left_out(results, Words(), _NAMED))
         return self
 
     @property

@@ -155,8 +155,9 @@ def repeat(folder: Path, output: str, cores: int | None, inputs: Path | None) ->
     from pcaflow.migration import settings_as_stored  # `run` starts without polars
 
     record = read_provenance(folder)
-    if edited := Standing(folder).edited(files.PROVENANCE):
-        raise not_ours(edited, ", so it may not be the record of that run")
+    standing = Standing(folder)
+    if edited := [*standing.edited(files.PROVENANCE), *standing.edited(files.LEDGER)]:
+        raise not_ours(edited, ", so the run cannot be repeated from that")
 
     def found(file: str) -> str:
         path, same = find_input(record, file, folder, inputs)

@@ -132,7 +132,10 @@ class Standing:
         """Whether it only has the name of a result that this run did not ask for."""
         if self._settings is None or file.is_asked(self._settings):
             return False
-        return file in self.left_over or bool(self.edited(file))
+        was_ours = (
+            self._receipt(self._ownership.name(part)).knows_content for part in self.parts[file]
+        )
+        return file in self.left_over or (not any(was_ours) and bool(self.edited(file)))
 
     def check_is_not_left_over(self, file: StoredFile) -> None:
         if file in self.left_over:
