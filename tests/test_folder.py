@@ -492,6 +492,7 @@ ODD_STATES = {
     "a folder for the means": ("results/means.parquet", folder_with_notes),
     "a dangling result": ("results/means.parquet", lambda path: path.symlink_to("nowhere")),
     "a looping result": ("results/means.parquet", lambda path: path.symlink_to(path.name)),
+    "a file for the figures": ("results/figures", lambda path: path.write_text("mine")),
     "a pipe": ("results/ingest.json", os.mkfifo),
     "a file for the receipts": ("results/.pcaflow", lambda path: path.write_text("mine")),
 }
@@ -514,8 +515,9 @@ def test_an_odd_folder_gets_a_message_whose_remedy_works(tmp_path, command, stat
 
 
 @slow
-def test_an_overlong_output_gets_a_message(tmp_path, command):
+def test_an_output_that_cannot_be_gets_a_message(tmp_path, command):
     write(tmp_path, B)
+    assert "table.csv is a file" in refused(tmp_path, output="table.csv/results")
     assert "too long" in refused(tmp_path, output="x" * 300)
     assert "holds no pcaflow results" in command("show", tmp_path / ("x" * 300), "means")
 

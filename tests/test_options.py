@@ -145,6 +145,8 @@ def test_pcaflow_run_works_from_a_read_only_folder(folder, tmp_path_factory):
     prefix = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     folder.chmod(0o555)
     try:
+        plain = ["snakemake", "-s", ROOT / "Snakefile", "-c1", "--config", f"output={output}"]
+        assert "Use `pcaflow run`" in call(folder, *plain, prefix=prefix, ok=False).stderr
         call(folder, *command, prefix=prefix)
         assert "up to date" in call(folder, *command, prefix=prefix).stdout
     finally:

@@ -89,17 +89,11 @@ def _only_errors(record: logging.LogRecord) -> bool:
     return record.levelno >= logging.ERROR
 
 
-def _has_room_for_notes() -> bool:
-    notes = Path(".snakemake")
-    if not os.path.lexists(notes):
-        return os.access(".", os.W_OK)
-    return notes.is_dir() and all(os.access(path, os.W_OK) for path in (notes, *notes.glob("*/")))
-
-
 def _start(settings: dict[str, Any], cores: int | None, jobs: Jobs) -> None:
     from snakemake.cli import main
 
     from pcaflow.flow.log import SNAKEMAKE_LOGGER
+    from pcaflow.flow.paths import has_room_for_notes
 
     logging.getLogger(SNAKEMAKE_LOGGER).addFilter(_only_errors)
     # Stopping dead is safe: files appear whole or not at all, and no lock outlives the process.
@@ -108,7 +102,7 @@ def _start(settings: dict[str, Any], cores: int | None, jobs: Jobs) -> None:
     scratch = tempfile.mkdtemp(prefix="pcaflow-")
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     options = []
-    if not _has_room_for_notes():
+    if not has_room_for_notes():
         # Snakemake keeps notes in its working folder, so it gets another.
         settings = _anchored({"output": Settings.output} | settings)
         options += ["--directory", scratch]

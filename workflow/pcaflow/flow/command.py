@@ -16,6 +16,7 @@ from pcaflow.figures import registry
 from pcaflow.flow.analysis import Analysis
 from pcaflow.flow.faults import machine_faults
 from pcaflow.flow.log import ShortLog
+from pcaflow.flow.paths import has_room_for_notes
 from pcaflow.flow.planning import Plan
 from pcaflow.flow.snakemake_run import SnakemakeRun
 from pcaflow.integrity.checksums import checksum
@@ -47,6 +48,11 @@ class Command:
         self._has_ended = False
         self._log: ShortLog | None = None
         if self.run.is_ours and self.run.is_main_process:
+            if not has_room_for_notes():
+                stop(
+                    f"Snakemake cannot write its notes to {Path('.snakemake').absolute()}. "
+                    "Use `pcaflow run`, which needs none there, or run from a writable folder."
+                )
             process.tune_memory()
             self._log = ShortLog(self.run)
             atexit.register(self._at_exit, Path.cwd())

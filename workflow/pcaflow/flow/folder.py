@@ -45,6 +45,15 @@ class Folder:
 
     def check_can_be_listed(self) -> None:
         """Snakemake ends in a traceback on a path that it cannot look at, before any job."""
+        private = self.path / files.PRIVATE
+        for path in (
+            *reversed(self.path.parents),
+            self.path,
+            private,
+            *(self.path / name for name in _SUBFOLDERS),
+            *(private / name for name in _PRIVATE_SUBFOLDERS),
+        ):
+            _check_can_be_a_folder(path)
         of_parts = [file.path for file in files.RESULTS.values() if file.by_row]
         for folder in (self.path / name for name in (".", *_SUBFOLDERS, *of_parts)):
             _check_leads_somewhere(folder)
@@ -61,15 +70,6 @@ class Folder:
 
     def check_usable(self, sharded: bool) -> None:
         """Refuse what no forced rule could put right, since no rule has it as its output."""
-        private = self.path / files.PRIVATE
-        for path in (
-            *reversed(self.path.parents),
-            self.path,
-            private,
-            *(self.path / name for name in _SUBFOLDERS),
-            *(private / name for name in _PRIVATE_SUBFOLDERS),
-        ):
-            _check_can_be_a_folder(path)
         for path in self.of_the_other_layout(sharded):
             if os.path.isdir(path) and any(map(self._is_theirs, path.iterdir())):
                 raise _in_the_way(path, "a folder with files that pcaflow did not write")

@@ -3,15 +3,25 @@
 Snakemake compares paths as text, so they are written with / on every system.
 """
 
+import os
 import posixpath
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import Path
 
 from pcaflow import files
 from pcaflow.figures import registry
 from pcaflow.files import StoredFile
 from pcaflow.flow.inputs import key_of
 from pcaflow.settings import Settings
+
+
+def has_room_for_notes() -> bool:
+    """Whether Snakemake can keep its notes, and ours, in the working folder."""
+    notes = Path(".snakemake")
+    if not os.path.lexists(notes):
+        return os.access(".", os.W_OK)
+    return notes.is_dir() and all(os.access(path, os.W_OK) for path in (notes, *notes.glob("*/")))
 
 
 class Paths:
