@@ -182,7 +182,7 @@ else:
     rule render:
         """The seven figures and the account of the variance"""
         input:
-            **reads_all(*RENDERED),
+            **reads_all(*RENDERED, files.ROWS, files.FINDINGS),
             due=due(files.VARIANCE_REPORT, *registry.METHOD),
         output:
             **restored(writes(files.VARIANCE_REPORT)),

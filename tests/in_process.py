@@ -14,7 +14,8 @@ def _steps(settings):
     yield from (method.means, method.center, method.deviations, method.standardize)
     yield from (method.normalize, method.correlate, method.decompose, steps.axes.retention)
     yield from (method.project, method.loadings, method.plane_scores, method.plane)
-    yield from (steps.individuals.limits, steps.individuals.individuals)
+    yield from (steps.individuals.limits, steps.individuals.unusual_rows)
+    yield steps.individuals.individuals
     yield from (steps.describe.describe, steps.ellipses.ellipses)
     if settings.rotation != "none":
         yield steps.axes.rotate
@@ -22,6 +23,7 @@ def _steps(settings):
         yield steps.axes.stability
     if settings.new_rows:
         yield lambda results: steps.new_rows.new_rows(results, settings.new_rows)
+    yield steps.findings.findings
 
 
 def _written(folder, content, new_rows, given):

@@ -136,13 +136,13 @@ INDIVIDUALS = _result(
 )
 OUTLIERS = _result(
     "interpretation/outliers.parquet",
-    "individuals",
+    "outliers",
     "T² = (F − mean)ᵀ·cov(F)⁻¹·(F − mean), unweighted; Q = |Y − F·Vᵀ|²",
     by_row=True,
 )
 OUTLIER_CAUSES = _result(
     "interpretation/outlier_causes.parquet",
-    "individuals",
+    "outliers",
     "each variable's share of a flagged T² or Q",
     by_row=True,
 )
@@ -181,6 +181,7 @@ STABILITY = _result(
     "bootstrap intervals",
     when=lambda settings: settings.bootstrap > 0,
 )
+FINDINGS = _result("interpretation/findings.json", "findings", "what the reports say")
 
 # The record of the run, and its pages.
 PROVENANCE = _result("provenance.json", "provenance", "what is needed to repeat the run")

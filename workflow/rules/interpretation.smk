@@ -2,7 +2,7 @@
 
 KEPT_AXES = reads(*FIT, *THRESHOLDS)
 ALL_ROWS = reads_all(files.STANDARDIZED, files.WEIGHTS)
-BY_INDIVIDUAL = [files.INDIVIDUALS, files.OUTLIERS, files.OUTLIER_CAUSES]
+UNUSUAL = [files.OUTLIERS, files.OUTLIER_CAUSES]
 DESCRIBED = [files.VARIABLES, files.CATEGORIES, files.ASSOCIATIONS]
 
 
@@ -42,16 +42,39 @@ rule limits:
             steps.individuals.limits(results)
 
 
+rule outliers:
+    """Each row's T² and Q, with the causes of the large ones"""
+    name:
+        needs.name("outliers")
+    input:
+        **KEPT_AXES,
+        **reads(files.STANDARDIZED, files.WEIGHTS, files.LIMITS),
+        due=due(*UNUSUAL),
+    output:
+        **writes(*UNUSUAL),
+    group:
+        needs.group("project")
+    threads: needs.threads_of("outliers")
+    resources:
+        **needs.resources_of("outliers"),
+    params:
+        settings=uses("components", "ddof"),
+    run:
+        with job(rule, input, output, params, threads) as results:
+            steps.individuals.unusual_rows(results)
+
+
 rule individuals:
-    """Each row's cos², contribution, T² and Q"""
+    """Each row's cos² and contribution"""
     name:
         needs.name("individuals")
     input:
         **KEPT_AXES,
-        **reads(files.STANDARDIZED, files.WEIGHTS, files.LIMITS),
-        due=due(*BY_INDIVIDUAL),
+        # It follows `outliers`, so that asking for it gives all that is known of each row.
+        **reads(files.STANDARDIZED, files.WEIGHTS, files.OUTLIERS),
+        due=due(files.INDIVIDUALS),
     output:
-        **writes(*BY_INDIVIDUAL),
+        **writes(files.INDIVIDUALS),
     group:
         needs.group("project")
     threads: needs.threads_of("individuals")
@@ -156,3 +179,24 @@ if settings.new_rows:
         run:
             with job(rule, input, output, params, threads) as results:
                 steps.new_rows.new_rows(results, settings.new_rows)
+
+
+rule findings:
+    """What the stored numbers show, for every report to put into words"""
+    input:
+        **reads_all(*FIT, *THRESHOLDS, files.PREPARATION, files.CORRELATION),
+        **reads_all(files.SCORES, files.LOADINGS, files.LABELS, files.WEIGHTS),
+        **reads_all(files.PLANE_INDIVIDUALS, files.PLANE_VARIABLES, *DESCRIBED),
+        **reads_all(files.LIMITS, *UNUSUAL, files.STABILITY, files.NEW_ROWS),
+        due=due(files.FINDINGS),
+    output:
+        **writes(files.FINDINGS),
+    localrule: True
+    threads: needs.threads
+    params:
+        settings=uses(
+            "components", "axes", "scale", "confidence", "bootstrap", "rotation"
+        ),
+    run:
+        with job(rule, input, output, params, threads) as results:
+            steps.findings.findings(results)

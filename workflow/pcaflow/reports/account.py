@@ -1,7 +1,11 @@
-"""The ledger and the conventions, in sentences."""
+"""The ledger, in sentences."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+import polars as pl
+
+from pcaflow import files
 from pcaflow.ledger import NOT_MEASURED, IncompleteRow, InputFile, Role
 from pcaflow.results import Results
 from pcaflow.words import Escaped, Words
@@ -48,6 +52,35 @@ def _gaps(
     return words.names(shown, most, total)
 
 
+class Filled(NamedTuple):
+    cells: int
+    rows: int
+    first_rows: list[IncompleteRow]
+
+
+def not_analysed(results: Results) -> dict[str, str]:
+    """The columns that ingest let through and `prepare` left out, each with the key of its role."""
+    found = dict.fromkeys(results.preparation.get("constant", ()), "role_constant")
+    smaller = results.preparation.get("not_among_top_variables", ())
+    return found | dict.fromkeys(smaller, "role_not_top")
+
+
+def filled_in(results: Results) -> Filled:
+    """The gaps that were filled, in the variables that are analysed."""
+    ledger, rows = results.ledger, results.ledger.rows
+    gone = {*ledger.named(Role.CONSTANT), *not_analysed(results)}
+    if not gone or not rows.filled_cells:
+        return Filled(rows.filled_cells, rows.filled, ledger.filled_rows)
+    analysed = pl.col("missing").list.set_difference(pl.lit(sorted(gone))).list.len()
+    sums = analysed.sum(), (analysed > 0).sum().alias("rows")
+    kept = pl.col("role") != "dropped"
+    cells, count = results.query(files.ROWS, lambda table: table.filter(kept).select(sums)).row(0)
+    first = (
+        r._replace(missing=[n for n in r.missing if n not in gone]) for r in ledger.filled_rows
+    )
+    return Filled(cells, count, [row for row in first if row.missing])
+
+
 def left_out(results: Results, words: Words, most: int) -> list[Escaped]:
     """Every row, column and line that is not in the analysis, naming up to `most` of a kind."""
     return list(each_left_out(results, words, most)) or [words("nothing_left_out")]
@@ -66,6 +99,7 @@ def each_left_out(results: Results, words: Words, most: int) -> Iterator[Escaped
     in_sheet = ledger.sample_sheet.excluded if ledger.sample_sheet else []
     single = {name for n in ledger.notices if n.kind == "single_value" for name in n.names or ()}
     constant = ledger.named(Role.CONSTANT) + prepared.get("constant", [])
+    is_cut = False
     for key, names in (
         ("left_empty", ledger.named(Role.EMPTY)),
         ("left_sparse", ledger.named(Role.SPARSE)),
@@ -73,12 +107,20 @@ def each_left_out(results: Results, words: Words, most: int) -> Iterator[Escaped
         ("left_excluded", (first.excluded_columns or []) + ledger.named(Role.EXCLUDED) + in_sheet),
         ("left_annotation", first.annotation_columns),
         ("left_covariate", results.ledger.named(Role.COVARIATE)),
-        ("left_not_top", prepared.get("not_among_top_variables")),
     ):
         if names:
-            yield words(
-                key, names=words.names([name or words("first_column") for name in names], most)
+            shown = words.names(
+                [name or words("first_column") for name in names[:most]], most, len(names)
             )
+            yield words(key, names=shown)
+            is_cut |= len(names) > most
+    if smaller := prepared.get("not_among_top_variables"):
+        few = len(smaller) <= most
+        key = "left_not_top" if few else "left_many_not_top"
+        yield words(key, count=len(smaller), names=words.names(smaller, most))
+        is_cut |= not few
+    if is_cut:
+        yield words("all_in_prepared" if prepared else "all_in_ledger")
     for reason in _SKIPPED:
         lines = [
             words(
@@ -113,9 +155,9 @@ def roles(results: Results, words: Words, most: int) -> Iterator[Escaped]:
 def cautions(results: Results, words: Words, most: int) -> Iterator[Escaped]:
     """What was read as it stands, and may not be what the user meant."""
     ledger = results.ledger
-    if cells := ledger.rows.filled_cells:
-        rows = _gaps(results, words, ledger.filled_rows, ledger.rows.filled, most)
-        yield words(f"filled_{results.settings.missing}", count=cells, rows=rows)
+    if (filled := filled_in(results)).cells:
+        rows = _gaps(results, words, filled.first_rows, filled.rows, most)
+        yield words(f"filled_{results.settings.missing}", count=filled.cells, rows=rows)
     if ledger.inputs[0].lacks_header:
         yield words("no_header")
     if sheet := ledger.sample_sheet:
@@ -143,36 +185,3 @@ def notices(results: Results, words: Words, most: int, *, advice: bool = True) -
         for notice in (*of_files, *ledger.notices)
         if advice or notice.kind not in ("counts", "spectra")
     )
-
-
-def treatment(results: Results, words: Words) -> Iterator[Escaped]:
-    """What was done to the numbers, as a paper would state it."""
-    settings, rows = results.settings, results.ledger.rows
-    if rows.dropped:
-        yield words("method_dropped", count=rows.dropped)
-    if settings.transform:
-        steps = [
-            step if isinstance(step, str) else words("savgol", **step["savgol"])
-            for step in settings.transform
-        ]
-        yield words("transformed", names=words.names(steps, len(steps)))
-    if rows.filled_cells:
-        yield words(
-            f"method_{settings.missing}",
-            count=rows.filled_cells,
-            axes=settings.impute_components,
-        )
-    if results.preparation.get("not_among_top_variables"):
-        yield words("method_top", count=len(results.variables))
-    for name in results.ledger.named(Role.WEIGHT):
-        yield words("method_weights", name=name)
-    yield words(f"scale_{settings.scale}")
-    yield words(f"ddof_{settings.ddof}")
-
-
-def conventions(results: Results, words: Words) -> list[Escaped]:
-    return [
-        *treatment(results, words),
-        words(f"scores_{results.settings.scores_from}"),
-        words("signs"),
-    ]

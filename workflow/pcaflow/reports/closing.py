@@ -4,7 +4,8 @@ from collections.abc import Set
 from pathlib import Path
 
 from pcaflow import files
-from pcaflow.reports import account, axes, evidence
+from pcaflow.reports import account
+from pcaflow.reports.story import story
 from pcaflow.results import Results
 from pcaflow.words import Words
 
@@ -16,10 +17,10 @@ def closing_lines(folder: Path, edited: Set[Path] = frozenset()) -> str:
     if files.DEVIATIONS in results:
         lines.append(account.used(results, words))
     lines += [*account.left_out(results, words, _NAMED), *account.roles(results, words, _NAMED)]
-    if all(file in results for file in (files.DEVIATIONS, files.EIGENPAIRS, files.LOADINGS)):
-        lines.append(" ".join([axes.plane(results, words), *axes.kept(results, words)]))
-        lines += axes.cautions(results, words)
-    lines += [*evidence.new_rows(results, words), *account.cautions(results, words, _NAMED)]
+    lines += account.cautions(results, words, _NAMED)
+    for sentences in filter(None, story(results, words).values()):
+        lines += ["", *sentences]
+    lines.append("")
     lines.append(words("results_in", path=f"{folder.as_posix()}/"))
     reports = [file for file in (files.REPORT, files.VARIANCE_REPORT) if file in results]
     if reports:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from pcaflow.reports import account, axes
+from pcaflow.findings import Topic
+from pcaflow.reports import account, methods
+from pcaflow.reports.story import story
 from pcaflow.results import Results
 from pcaflow.words import Words
 
-_NAMED = 100
+_NAMED = 12
 
 
 def _bullets(sentences: Iterable[str]) -> str:
@@ -24,16 +26,10 @@ def variance_report(results: Results) -> str:
         table.append(
             [words.axis(axis), digits, words.percent(percent, 2), words.percent(cumulative, 2)]
         )
+    told = story(results, words)
     sections = {
-        "h_shows": _bullets(
-            [
-                axes.plane(results, words),
-                *axes.meanings(results, words),
-                *axes.pairs(results, words),
-                *axes.cautions(results, words),
-                *axes.distinctness(results, words),
-            ]
-        ),
+        "h_shows": _bullets(told[Topic.SHOWS]),
+        "h_trust": _bullets(told[Topic.TRUST]),
         "h_left_out": _bullets(
             [
                 *account.left_out(results, words, _NAMED),
@@ -41,12 +37,11 @@ def variance_report(results: Results) -> str:
                 *account.cautions(results, words, _NAMED),
             ]
         ),
-        "h_conventions": _bullets(account.conventions(results, words)),
+        "h_conventions": _bullets(methods.conventions(results, words)),
         "h_eigenvalues": "".join(f"| {' | '.join(row)} |\n" for row in table),
         "h_kept": "```text\n"
         + "\n".join(words.keeping(results.eigenvalues["cumulative_percent"]))
         + "\n```\n",
     }
-    opening = " ".join([account.used(results, words), *axes.kept(results, words)])
     body = "".join(f"\n## {words(key)}\n\n{text}" for key, text in sections.items())
-    return f"# {words('variance_report')}\n\n{opening}\n{body}"
+    return f"# {words('variance_report')}\n\n{account.used(results, words)}\n{body}"

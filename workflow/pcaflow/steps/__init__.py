@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # for editors, which follow `steps.method.center` through the
         axes,
         describe,
         ellipses,
+        findings,
         group_sums,
         individuals,
         ingest,

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from pcaflow import files
-from pcaflow.arrays import Indices, Matrix, Vector
+from pcaflow.arrays import Matrix, Vector
 from pcaflow.files import StoredFile
 from pcaflow.maths.interpretation import covariate_moments
 from pcaflow.maths.moments import Moments
@@ -22,11 +22,6 @@ def with_labels(
     labels = tables.frames(results[files.LABELS], size, [at[name] for name in names])
     for (rows, weights), frame in zip(results.weighted_blocks(matrix), labels, strict=True):
         yield rows.values, np.ones(len(frame)) if weights is None else weights, frame
-
-
-def group_numbers(labels: pl.Series, groups: Sequence[str]) -> Indices:
-    """Each row's place in `groups`, and −1 where its label is missing."""
-    return labels.cast(pl.Enum(groups)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
 
 
 def add_covariates(

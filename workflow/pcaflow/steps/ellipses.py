@@ -10,7 +10,7 @@ from pcaflow import files
 from pcaflow.arrays import Matrix
 from pcaflow.maths import interpretation
 from pcaflow.results import Results
-from pcaflow.steps.covariates import group_numbers, with_labels
+from pcaflow.steps.covariates import with_labels
 from pcaflow.store import tables
 
 # As many as the figures have colours for.
@@ -34,7 +34,7 @@ def _sums(results: Results, labels: dict[str, list[str]]) -> dict[str, Matrix]:
         (x, y), active = plane.T, np.sign(weights)
         values = np.array([active, x, y, x * x, x * y, y * y]).T
         for name, groups in labels.items():
-            members = group_numbers(tables.cells(frame, name), groups)
+            members = tables.group_numbers(tables.cells(frame, name), groups)
             totals[name] += interpretation.group_sums(members, len(groups), active, values)
     return totals
 

@@ -17,7 +17,7 @@ from pcaflow.maths import interpretation
 from pcaflow.maths.moments import Moments
 from pcaflow.reading.names import header_number
 from pcaflow.results import Results
-from pcaflow.steps.covariates import add_covariates, group_numbers, with_labels
+from pcaflow.steps.covariates import add_covariates, with_labels
 from pcaflow.store import tables
 from pcaflow.store.disk import read_json
 
@@ -100,7 +100,7 @@ def summed(results: Results) -> GroupSums:
         if labels:
             values = np.column_stack([*interpretation.counting_columns(weights), scores**2, y])
         for name, groups in labels.items():
-            members = group_numbers(tables.cells(frame, name), groups)
+            members = tables.group_numbers(tables.cells(frame, name), groups)
             sums = interpretation.group_sums(members, len(groups), weights, values)
             total.groups[name] = total.groups.get(name, 0) + sums
     return total

@@ -94,18 +94,29 @@ class OutlierTest:
         return pl.DataFrame(table), pl.DataFrame(causes)
 
 
+def unusual_rows(results: Results) -> None:
+    model, test = results.model, OutlierTest(results)
+    with (
+        results.writer(files.OUTLIERS, {"undefined": "see limits.parquet"}) as add_outliers,
+        results.writer(files.OUTLIER_CAUSES) as add_causes,
+    ):
+        for (ids, y), weights in results.weighted_blocks(files.STANDARDIZED):
+            unfitted = np.zeros(len(ids), dtype=bool) if weights is None else weights == 0
+            table, causes = test.tables(
+                ids, y, model.scores(y), np.einsum("ij,ij->i", y, y), unfitted
+            )
+            add_outliers(table)
+            add_causes(causes)
+
+
 def individuals(results: Results) -> None:
-    pairs, test, axes = results.interpreted, OutlierTest(results), components(results)
+    pairs, axes = results.interpreted, components(results)
     k, unit, variances = len(axes), results.score_unit, pairs.values * results.d / results.n
     undefined = (
         "cos2 is null for a row at the centre; contribution for a supplementary row; "
         "both on an empty axis"
     )
-    with (
-        results.writer(files.INDIVIDUALS, {"undefined": undefined}) as add_individuals,
-        results.writer(files.OUTLIERS, {"undefined": "see limits.parquet"}) as add_outliers,
-        results.writer(files.OUTLIER_CAUSES) as add_causes,
-    ):
+    with results.writer(files.INDIVIDUALS, {"undefined": undefined}) as add_individuals:
         for (ids, y), weights in results.weighted_blocks(files.STANDARDIZED):
             weights = np.ones(len(ids)) if weights is None else weights
             scores, squared = pairs.scores(y), np.einsum("ij,ij->i", y, y)
@@ -120,6 +131,3 @@ def individuals(results: Results) -> None:
                 "supplementary": np.repeat(weights == 0, k),
             }
             add_individuals(pl.DataFrame(frame))
-            table, causes = test.tables(ids, y, scores, squared, weights == 0)
-            add_outliers(table)
-            add_causes(causes)

@@ -17,6 +17,7 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from pcaflow import process, progress
+from pcaflow.arrays import Indices
 from pcaflow.store import cache
 from pcaflow.store.disk import atomic, unreadable
 from pcaflow.store.memory import InMemory, Place, Source
@@ -38,6 +39,11 @@ def cells(frame: pl.DataFrame, column: str | int) -> pl.Series:
     """A column without its name: even a Series' own methods would read that as a pattern."""
     found = frame.get_column(column) if isinstance(column, str) else frame.to_series(column)
     return found.alias("cell")
+
+
+def group_numbers(labels: pl.Series, groups: Sequence[str]) -> Indices:
+    """Each row's place in `groups`, and −1 where its label is missing."""
+    return labels.cast(pl.Enum(groups)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:

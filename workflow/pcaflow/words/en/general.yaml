@@ -17,3 +17,8 @@ variables_one: 1 variable
 line: "line {number}"
 row: "row {number}"
 column: "column {number}"
+semicolon: "; "
+then: ", then "
+columns: "{count} columns"
+observations: "{count} observations"
+axes_from_to: "{first} to {last}"

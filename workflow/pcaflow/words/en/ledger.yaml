@@ -49,3 +49,7 @@ notice_total_row: "The row {names} is named like a total, and shapes the axes. I
 notice_total_column: "The variable {names} is named like a total. If it is one, list it under `supplementary_columns`."
 notice_mixed: "{names} holds both numbers and words, and was taken as text. If the words mean missing, list them under `na_values`."
 notice_counts_in_rows: "This looks like a table of counts with genes in rows. The RNA-seq recipe is `variables_in: rows`, `transform: [median_ratio, log2p1]`, `top_variables: 500`, `scale: false` (`data/recipes/rnaseq.yaml`)."
+left_many_not_top: "{count} variables of smaller variance were left out by `top_variables`."
+all_in_ledger: "`ingest.json` names all the columns that were left out."
+all_in_prepared: "`ingest.json` and `preparation.json` name all the columns that were left out."
+role_not_top: "left out, small variance"

@@ -16,7 +16,6 @@ p_tile_plane_one: "of the variance on one axis"
 p_tile_outliers: outliers
 p_rotated: Varimax loadings
 p_methods: Methods paragraph
-p_methods_text: "Principal component analysis of {rows} and {variables} was carried out with pcaflow {version}, by exact eigendecomposition in double precision."
 p_inputs: Inputs
 p_ledger: Columns
 p_settings: Settings
@@ -27,3 +26,4 @@ p_value: value
 p_file: file
 p_more_columns: "`ingest.json` lists the other {count} columns."
 p_audit: "To recheck every stored number, run `pcaflow audit` on the results folder."
+p_more_inputs: "`provenance.json` lists the other {count} inputs."

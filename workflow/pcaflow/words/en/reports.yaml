@@ -10,3 +10,4 @@ t_percent: percent
 t_cumulative: cumulative percent
 results_in: "Results: {path}"
 open_report: "Start with {path}"
+h_trust: "Can I trust it?"

@@ -18,3 +18,8 @@ variables_one: 1 variable
 line: "ligne {number}"
 row: "ligne {number}"
 column: "colonne {number}"
+semicolon: " ; "
+then: ", puis "
+columns: "{count} colonnes"
+observations: "{count} individus"
+axes_from_to: "{first} à {last}"

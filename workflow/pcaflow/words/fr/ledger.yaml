@@ -49,3 +49,7 @@ notice_total_row: "L’individu {names} porte un nom de total et pèse sur les a
 notice_total_column: "La variable {names} porte un nom de total. Si c’en est un, placez-la dans `supplementary_columns`."
 notice_mixed: "{names} mêle des nombres et des mots, et a été lue comme du texte. Si ces mots signifient « manquant », placez-les dans `na_values`."
 notice_counts_in_rows: "Ce tableau ressemble à des comptages avec les gènes en lignes. La recette RNA-seq est `variables_in: rows`, `transform: [median_ratio, log2p1]`, `top_variables: 500`, `scale: false` (`data/recipes/rnaseq.yaml`)."
+left_many_not_top: "{count} variables de plus faible variance ont été écartées par `top_variables`."
+all_in_ledger: "`ingest.json` nomme toutes les colonnes écartées."
+all_in_prepared: "`ingest.json` et `preparation.json` nomment toutes les colonnes écartées."
+role_not_top: "écartée, variance faible"

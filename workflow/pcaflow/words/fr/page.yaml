@@ -17,7 +17,6 @@ p_tile_plane_one: "de l’inertie sur un axe"
 p_tile_outliers: atypiques
 p_rotated: Coordonnées après rotation varimax
 p_methods: Paragraphe de méthodes
-p_methods_text: "Une analyse en composantes principales de {rows} et {variables} a été réalisée avec pcaflow {version}, par diagonalisation exacte en double précision."
 p_inputs: Fichiers lus
 p_ledger: Colonnes
 p_settings: Réglages
@@ -28,3 +27,4 @@ p_value: valeur
 p_file: fichier
 p_more_columns: "`ingest.json` décrit les {count} autres colonnes."
 p_audit: "Pour revérifier chaque nombre, lancez `pcaflow audit` sur le dossier des résultats."
+p_more_inputs: "`provenance.json` décrit les {count} autres fichiers."

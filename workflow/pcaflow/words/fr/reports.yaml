@@ -10,3 +10,4 @@ t_percent: pourcentage d’inertie
 t_cumulative: pourcentage cumulé
 results_in: "Résultats : {path}"
 open_report: "Commencez par {path}"
+h_trust: "Peut-on s’y fier ?"

@@ -1,0 +1,136 @@
+"""The methods paragraph: what was done, in the field's words, to paste into a paper."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pcaflow import files
+from pcaflow.findings.finding import first_axes
+from pcaflow.ledger import NOT_MEASURED, Role
+from pcaflow.reading.na_values import every_spelling
+from pcaflow.reports import account
+from pcaflow.results import Results
+from pcaflow.settings.checks import RETENTION_RULES
+from pcaflow.words import Escaped, Words
+
+# A paper gives a longer list as a count.
+_MOST_NAMES = 25
+_NOT_DATA = ("total", "total_column", "heading", "heading_column", "skip_lines")
+
+
+def _all_or_count(words: Words, names: Sequence[str], unit: str) -> Escaped:
+    if len(names) > _MOST_NAMES:
+        return words(unit, count=len(names))
+    return words.names(names, _MOST_NAMES)
+
+
+def _transform(words: Words, step: str | Mapping[str, Mapping[str, int]]) -> Escaped:
+    if isinstance(step, str):
+        return words(f"transform_{step}")
+    options = step["savgol"]
+    return words("transform_savgol", count=options["derivative"], **options)
+
+
+def _left_out(results: Results, words: Words) -> Iterator[Escaped]:
+    ledger, settings = results.ledger, results.settings
+    if codes := list(dict.fromkeys(every_spelling(settings.na_values))):
+        yield words("method_codes", count=len(codes), names=words.names(codes, len(codes)))
+    skipped = [line for one in ledger.inputs for line in one.skipped_lines]
+    if not_data := sum(line.reason in _NOT_DATA for line in skipped):
+        yield words("method_not_data", count=not_data)
+    first = ledger.inputs[0]
+    if first.excluded_columns:
+        yield words("method_samples", names=_all_or_count(words, first.excluded_columns, "columns"))
+    numbered = [c.name for c in ledger.columns if c.reason in NOT_MEASURED]
+    numbered += [name for name in ledger.named(Role.LABEL) if name in settings.labels]
+    sparse = words.percent(100 * (settings.max_missing or 0), 0)
+    for key, names in (
+        ("method_excluded", ledger.named(Role.EXCLUDED, Role.COVARIATE)),
+        ("method_descriptors", numbered),
+        ("method_empty", ledger.named(Role.EMPTY)),
+        ("method_sparse", ledger.named(Role.SPARSE)),
+        ("method_constant", ledger.named(Role.CONSTANT) + results.preparation.get("constant", [])),
+    ):
+        if names := [name for name in names if name]:
+            listed = _all_or_count(words, names, "variables")
+            yield words(key, count=len(names), names=listed, percent=sparse)
+    if dropped := ledger.rows.dropped:
+        yield words("method_dropped", count=dropped, total=ledger.rows.read)
+
+
+def treatment(results: Results, words: Words) -> Iterator[Escaped]:
+    """What was done to the numbers that were kept."""
+    settings, ledger = results.settings, results.ledger
+    if steps := [_transform(words, step) for step in settings.transform]:
+        yield words("transformed", steps=Escaped(words("then").join(steps)))
+    if cells := account.filled_in(results).cells:
+        share = words.percent(100 * cells / (results.rows * len(results.variables)))
+        axes = settings.impute_components
+        yield words(f"method_{settings.missing}", count=cells, percent=share, axes=axes)
+    if smaller := results.preparation.get("not_among_top_variables"):
+        kept = len(results.variables)
+        yield words("method_top", count=kept, total=kept + len(smaller))
+    for name in ledger.named(Role.WEIGHT):
+        yield words("method_weights", name=name, effective=words.number(ledger.rows.effective, 1))
+    yield words(f"scale_{settings.scale}")
+    yield words(f"ddof_{settings.ddof}")
+
+
+def conventions(results: Results, words: Words) -> list[Escaped]:
+    scores = words(f"scores_{results.settings.scores_from}")
+    return [*treatment(results, words), scores, words("signs")]
+
+
+def _axes(results: Results, words: Words) -> Iterator[Escaped]:
+    settings, level = results.settings, words.level(results.settings.confidence)
+    yield words(f"method_scores_{settings.scores_from}")
+    yield words("method_signs")
+    ledger = results.ledger
+    for key, names in (
+        ("variables", ledger.named(Role.SUPPLEMENTARY)),
+        ("observations", ledger.supplementary_rows),
+    ):
+        if names:
+            listed = _all_or_count(words, names, key)
+            yield words(f"method_extra_{key}", count=len(names), names=listed)
+    first, second = results.percent_of(1), results.percent_of(2)
+    if second:
+        yield words("method_plane", first=words.percent(first), second=words.percent(second))
+    if results.kept < len(results.percent) or settings.components in RETENTION_RULES:
+        kept = words.percent(float(results.percent[: results.kept].sum()))
+        yield words("method_kept", count=results.kept, percent=kept)
+    if settings.components in RETENTION_RULES:
+        rule = words(f"method_{settings.components}", seed=str(settings.seed), level=level)
+        yield words("method_rule" if results.chosen else "method_rule_failed", rule=rule)
+    elif isinstance(settings.components, float):
+        yield words("method_share", percent=words.level(settings.components))
+    if settings.rotation != "none":
+        yield words("method_varimax", count=len(results.interpreted.values))
+
+
+def _inference(results: Results, words: Words) -> Iterator[Escaped]:
+    settings, tests = results.settings, results.associations.drop_nulls("p_adjusted")
+    if kinds := sorted(set(tests["kind"])):
+        measures = words.names([words(f"method_{kind}") for kind in kinds])
+        axes = first_axes(words, tests["component"].n_unique())
+        yield words("method_tests", measures=measures, axes=axes)
+    limits = results.table(files.LIMITS)
+    if statistics := [name for name in ("t2", "q") if limits[f"{name}_limit"].count()]:
+        named = words.names([words(f"method_{name}") for name in statistics])
+        yield words("method_outliers", statistics=named, count=limits["axes"][0])
+    if settings.bootstrap:
+        level, seed = words.level(settings.confidence), str(settings.seed)
+        yield words("method_bootstrap", count=settings.bootstrap, level=level, seed=seed)
+    if settings.new_rows:
+        yield words("method_new_rows")
+
+
+def paragraph(results: Results) -> str:
+    words, versions = Words(results.settings.language), results.record(files.PROVENANCE)["versions"]
+    opening = words(
+        "method_opening",
+        rows=words("observations", count=results.n),
+        variables=words("variables", count=len(results.variables)),
+    )
+    software = {name: versions[name] for name in ("pcaflow", "python", "numpy", "scipy", "polars")}
+    parts = (part(results, words) for part in (_left_out, treatment, _axes, _inference))
+    sentences = [sentence for part in parts for sentence in part]
+    return " ".join([opening, *sentences, words("method_software", **software)])
