@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from pcaflow.arrays import Vector
-from pcaflow.findings.finding import Finding, joined
+from pcaflow.findings.finding import Finding, group_name, group_names, joined
 from pcaflow.findings.group_scores import GroupScores
 from pcaflow.words import Escaped, Words
 
@@ -41,7 +41,9 @@ class LabelLink(Link):
     lone_groups: int  # of one row each, which are not compared
 
     def _means(self, words: Words) -> Escaped:
-        return words("group_means", low=words.text(self.lowest), high=words.text(self.highest))
+        return words(
+            "group_means", low=group_name(words, self.lowest), high=group_name(words, self.highest)
+        )
 
     def _lone(self, words: Words) -> str:
         return words("lone_groups", count=self.lone_groups) if self.lone_groups else ""
@@ -59,7 +61,7 @@ class SetsApart(LabelLink):
     def sentence(self, words: Words) -> Escaped:
         overlap = words("overlap_none" if self.wholly else "overlap_little")
         if all(len(groups) == 1 for groups in self.sets):
-            names = words.names([group for (group,) in self.sets], 12)
+            names = group_names(words, [group for (group,) in self.sets], 12)
             told = self._worded(words, "separates", names=names, overlap=overlap)
         elif len(self.sets) == 2:
             few, many = sorted(self.sets, key=len)
@@ -67,13 +69,13 @@ class SetsApart(LabelLink):
                 words,
                 "only_apart" if self.only and len(few) == 1 else "sets_apart",
                 count=len(few),
-                few=words.names(few),
-                many=words.names(many),
+                few=group_names(words, few),
+                many=group_names(words, many),
                 side=words("side_low" if few == self.sets[0] else "side_high"),
                 overlap=overlap,
             )
         else:
-            sets = [words.names(groups, 3) for groups in self.sets[:_SETS_NAMED]]
+            sets = [group_names(words, groups, 3) for groups in self.sets[:_SETS_NAMED]]
             if more := len(self.sets[_SETS_NAMED:]):
                 sets.append(words("more", count=more))
             listed = Escaped(words("semicolon").join(sets))
@@ -91,7 +93,7 @@ class PairApart(LabelLink):
     high: str
 
     def sentence(self, words: Words) -> Escaped:
-        pair = {"low": words.text(self.low), "high": words.text(self.high)}
+        pair = {"low": group_name(words, self.low), "high": group_name(words, self.high)}
         are_the_ends = (self.low, self.high) == (self.lowest, self.highest)
         means = "" if are_the_ends else self._means(words)
         return joined(self._worded(words, "pair_apart", **pair), means, self._lone(words))

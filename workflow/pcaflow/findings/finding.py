@@ -68,6 +68,16 @@ def variables(
     return words.names([marked(words, name, filled) for name in names], len(names), total)
 
 
+def group_name(words: Words, name: str) -> Escaped:
+    """A bare 2 in a sentence would read as a count."""
+    is_bare = name.replace(".", "").lstrip("-").isdigit()
+    return words("numbered_group", name=words.text(name)) if is_bare else words.text(name)
+
+
+def group_names(words: Words, names: Sequence[str], most: int = 6) -> Escaped:
+    return words.names([group_name(words, name) for name in names], most)
+
+
 def first_axes(words: Words, count: int) -> Escaped:
     """`PC1`, `PC1 and PC2`, or `PC1 to PC5`."""
     if count <= 2:

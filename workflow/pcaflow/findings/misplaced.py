@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Mask, Matrix, Vector
-from pcaflow.findings.finding import Caution, Finding
+from pcaflow.findings.finding import Caution, Finding, group_name
 from pcaflow.findings.group_scores import GroupScores
 from pcaflow.maths.interpretation import SIGNIFICANT
 from pcaflow.results import Results
@@ -22,6 +22,7 @@ _MOST_GROUPS, _FEWEST_ROWS, _NAMED = 12, 3, 5
 _ROWS_FOR_A_SPREAD = 10
 # In deviations: between two groups, and more for few rows; from its own group; inside the other.
 _BETWEEN, _BETWEEN_FEW, _FROM_OWN, _INSIDE = 4, 20, 4, 2.5
+_INSIDE_ELSEWHERE = 3
 # More strays than this are a subgroup, and no slip.
 _MOST_STRAYS, _LARGEST_SHARE = 2, 0.05
 # Where another label explains this much of an axis, and more, the split is that label's.
@@ -39,8 +40,8 @@ class Misplaced(Caution):
             words(
                 "misplaced_row",
                 id=words.text(name),
-                own=words.text(own),
-                other=words.text(other),
+                own=group_name(words, own),
+                other=group_name(words, other),
                 axis=words.axis(axis),
             )
             for name, own, other, axis in self.rows
@@ -80,9 +81,11 @@ def _room(own: Matrix, other: Matrix, j: int, from_own: float) -> tuple[Vector, 
     if 2 * distance < (_BETWEEN + _BETWEEN_FEW / freedom) * (own_spread[j] + other_spread[j]):
         return None
     reach = min(max(_INSIDE * other_spread[j], distance / 5), distance - from_own * own_spread[j])
-    # On the first plane it must lie with the other group too, or it is merely far from both.
-    reaches = np.full(own.shape[1], np.inf)
-    reaches[:2] = np.maximum(_FROM_OWN * other_spread[:2], distance / 4)
+    # It must lie with the other group on every axis, or it is merely far from both. The spread of
+    # a few rows is too unsure for that, beyond the first plane.
+    reaches = _INSIDE_ELSEWHERE * other_spread
+    if sizes.min() < _ROWS_FOR_A_SPREAD:
+        reaches[:2], reaches[2:] = np.maximum(reaches[:2], distance / 4), np.inf
     reaches[j] = min(reach, distance / 3)
     centre = np.median(at_home[1], axis=0)
     centre[j] = end

@@ -59,7 +59,7 @@ only_apart: "Of the groups of {name}, only {few} lies apart on {axis} (η² = {s
 sets_apart: "Of the groups of {name}, {few} lie apart on {axis} (η² = {strength}, adjusted p {p}): {side} than {many}, {overlap}."
 sets_apart_one: "Of the groups of {name}, {few} lies apart on {axis} (η² = {strength}, adjusted p {p}): {side} than {many}, {overlap}."
 several_sets: "The groups of {name} form {count} sets that lie apart on {axis} (η² = {strength}, adjusted p {p}), {overlap}. From low to high: {sets}."
-pair_apart: "{name} differs along {axis} (η² = {strength}, adjusted p {p}): {low} lies apart from {high} and lower, but other groups bridge the gap."
+pair_apart: "{name} differs along {axis} (η² = {strength}, adjusted p {p}): {low} lies apart from {high} and below it, but other groups bridge the gap."
 overlap_widely: "{name} differs along {axis} (η² = {strength}, adjusted p {p}), but its groups overlap widely."
 overlap_partly: "{name} differs along {axis} (η² = {strength}, adjusted p {p}), but its groups overlap in part."
 group_means: "The mean is lowest for {low} and highest for {high}."
@@ -87,3 +87,4 @@ extremes_zero: "None lies past a {level} limit, where about {expected} would by 
 more_intervals: "`stability.parquet` has the intervals of {count} more axes."
 more_intervals_one: "`stability.parquet` has the interval of one more axis."
 new_rows_zero: "No new row could be projected."
+numbered_group: "group {name}"
