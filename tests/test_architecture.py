@@ -85,7 +85,7 @@ def test_the_same_steps_give_the_same_results_in_memory(tmp_path):
         *(method.deviations, method.standardize, method.normalize, method.correlate),
         *(method.decompose, method.project, method.loadings, method.plane_scores, method.plane),
         *(steps.axes.retention, steps.individuals.limits, steps.individuals.individuals),
-        *(steps.describe.describe, steps.ellipses.ellipses),
+        *(steps.individuals.unusual_rows, steps.describe.describe, steps.ellipses.ellipses),
     ):
         step(results)
 

@@ -135,7 +135,7 @@ def test_the_retention_rules(tmp_path):
         input=write(tmp_path, "a,b\n1,0\n-1,0\n0,1\n0,-1\n"),
         components="kaiser",
     )
-    assert "No axis passed the rule kaiser" in done.stdout
+    assert "No axis passed Kaiser's rule" in done.stdout
     assert [
         PCA(pl.read_csv(B.encode()), components=share).transform().shape[1] for share in (0.8, 0.81)
     ] == [1, 2]

@@ -105,7 +105,7 @@ def test_the_rnaseq_recipe_by_its_definition(tmp_path):
         tmp_path, "decompose", input=write(tmp_path, table), variables_in="rows", exclude="GC"
     )
     assert "data/recipes/rnaseq.yaml" in done.stdout
-    assert "annotation, not samples: Length and GC" in done.stdout
+    assert "`exclude`: GC." in done.stdout and "annotation, not samples: Length." in done.stdout
 
     stored = analyse(
         tmp_path, table, exclude=["GC", "g149"], **recipe("rnaseq") | {"top_variables": 40}

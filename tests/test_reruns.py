@@ -13,8 +13,9 @@ TABLE = "id,a,b,c,kind\nu,1,2,7,x\nv,2,1,5,y\nw,3,4,9,x\nx,4,3,1,y\ny,6,1,2,x\n"
 OTHER = TABLE.replace("6,1,2", "9,8,2")
 PAGE = {"provenance", "report"}
 DRAW = {"render", "render_interpretation"} | PAGE
-KEPT = {"project", "loadings", "limits", "individuals", "describe"} | DRAW
-PLANE = {"plane_scores", "plane", "ellipses"} | DRAW
+TOLD = {"findings"} | DRAW
+KEPT = {"project", "loadings", "limits", "outliers", "individuals", "describe"} | TOLD
+PLANE = {"plane_scores", "plane", "ellipses"} | TOLD
 FIT = {"standardize", "normalize", "correlate", "decompose", "retention"} | KEPT | PLANE
 EVERY = {"ingest", "means", "center", "deviations"} | FIT
 
@@ -44,7 +45,7 @@ def rerun(folder, *targets, **settings):
         ({"components": 2}, KEPT),
         ({"axes": [2, 1]}, PLANE),
         ({"scale": False}, FIT),
-        ({"rotation": "varimax"}, {"rotate"} | PAGE),
+        ({"rotation": "varimax"}, {"rotate", "findings", "render"} | PAGE),
         ({"exclude": "c"}, EVERY),
     ],
 )

@@ -3,6 +3,7 @@
 The archives in stored/ hold small folders from commit 98b5027, with their tables and settings.
 """
 
+import re
 import tarfile
 
 import polars as pl
@@ -64,8 +65,13 @@ def test_it_repeats_and_reruns_in_place(folder, name):
     pcaflow(folder, "repeat", name, "--output", "again")
     close(Stored(folder / "again").matrix("scores"), scores)
     options = ["-s", ROOT / "Snakefile", "-c1", "--configfile", f"{name}.yaml"]
-    assert "ingest" in " ".join(call(folder, "snakemake", *NUMBERS, *options).rules)
-    close(Stored(folder / name).matrix("scores"), scores)
+    done = call(folder, "snakemake", *NUMBERS, *options)
+    if name == "rich":  # today's rules make its year a label
+        assert re.search("year.* label", done.log.partition("Results:")[2]), done.log
+        assert "year" not in Stored(folder / name).table("data").columns
+    else:
+        assert "ingest" in " ".join(done.rules)
+        close(Stored(folder / name).matrix("scores"), scores)
     pcaflow(folder, "audit", name)
 
 
