@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from pcaflow import files
+from pcaflow.arrays import Matrix
 from pcaflow.errors import InputError, listed, nearest, one_line, quoted
 from pcaflow.files import StoredFile
 from pcaflow.ledger import Role
+from pcaflow.maths.preparation import Preparation
 from pcaflow.provenance import find_input
 from pcaflow.reading import text
 from pcaflow.results import Results
@@ -20,6 +23,13 @@ from pcaflow.terminal import aligned, say
 _VARIABLES, _AXES = 20, 10
 # A larger input is not searched for the cells as typed: the stored values equal them.
 _SEARCHED_BYTES = 2**25
+_TRANSFORMS = {
+    "log": "ln x",
+    "log2p1": "log₂(1 + x)",
+    "median_ratio": "x / f, where the row's size factor f = {f}",
+    "snv": "(x − m) / s, where the row's mean m = {m} and its deviation s = {s}",
+    "savgol": "derivative {derivative} of a polynomial of degree {order}, fitted to {width} cells",
+}
 
 
 class _Row(NamedTuple):
@@ -88,7 +98,7 @@ def _typed_cells(results: Results, folder: Path, row: _Row) -> dict[str, str]:
 
 
 def _number(value: float | None, digits: int = 8) -> str:
-    return "missing" if value is None else f"{value:z.{digits}g}"
+    return "missing" if value is None or math.isnan(value) else f"{value:z.{digits}g}"
 
 
 def _operand(value: float, digits: int = 8) -> str:
@@ -97,6 +107,28 @@ def _operand(value: float, digits: int = 8) -> str:
 
 def _table(rows: list[list[str]]) -> str:
     return "   " + aligned(rows, [True] + [False] * (len(rows[0]) - 1)).replace("\n", "\n   ")
+
+
+def _preparation(results: Results, x: Matrix, names: list[str]) -> Iterator[str]:
+    """Each transform of one whole row `x`, then its filling. `names` are the first kept."""
+    fitted = Preparation.from_record(results.preparation["fitted"])
+
+    def changes(before: Matrix, after: Matrix) -> str:
+        pairs = zip(names, before[0, fitted.kept], after[0, fitted.kept], strict=False)
+        return _table([[name, _number(a, 12), "→", _number(b, 12)] for name, a, b in pairs])
+
+    for transform in fitted.transforms:
+        found = {name: _number(row[0], 12) for name, row in transform.row_statistics(x).items()}
+        before, x = x, transform(x)
+        formula = _TRANSFORMS[transform.name].format(**found, **transform.options)
+        yield f"Transform, {transform.name}: {formula}\n{changes(before, x)}"
+    if fitted.filler and np.isnan(x[:, fitted.kept]).any():
+        filled = x.copy()
+        filled[:, fitted.varying] = fitted.filler(x[:, fitted.varying])
+        source = "the fitted axes" if fitted.filler.axes.size else "each column's mean"
+        yield f"Fill the gaps from {source}, in preparation.json\n{changes(x, filled)}"
+    if len(fitted.top) < len(fitted.varying):
+        yield f"Keep {len(fitted.top):,} of {len(fitted.varying):,} variables, by largest variance"
 
 
 def _steps(results: Results, folder: Path, row: _Row, everything: bool) -> Iterator[str]:
@@ -126,18 +158,13 @@ def _steps(results: Results, folder: Path, row: _Row, everything: bool) -> Itera
         [["variable", *(["as typed"] if typed else []), "x"], *cells]
     )
     if files.PREPARED in results:
-        raw, x = x, values(files.PREPARED)
-        done = [step if isinstance(step, str) else "savgol" for step in settings.transform]
-        if row.entry["missing"]:
-            done.append(f"missing: {settings.missing}")
-        lines = [
-            [name, _number(a, 15), "→", _number(b, 10)]
-            for name, a, b in zip(names, raw, x, strict=True)
-        ]
-        yield (
-            f"Prepare: {', '.join(done) or 'top_variables'} (preparation.json has the fitted "
-            "statistics)\n" + _table(lines)
-        )
+        x = values(files.PREPARED)
+        whole_row = values(files.DATA, len(at))
+        yield from _preparation(results, np.array([whole_row], dtype=float), names)
+    if settings.weights and row.entry["role"] != "supplementary":
+        (weight,), total = values(files.WEIGHTS, 1), results.ledger.rows.weight
+        share = ["w", _number(weight, 15), "/", _number(total, 15), "=", _number(weight / total)]
+        yield "Weight in the means, σ and R: w = weight / Σ weight\n" + _table([share])
 
     xc, y, z = values(files.CENTERED), values(files.STANDARDIZED), values(files.NORMALIZED)
     lines = []

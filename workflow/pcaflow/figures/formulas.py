@@ -14,10 +14,10 @@ def formula(results: Results, words: Words, file: StoredFile) -> str:
         return f"Z = Y / √d = Y / √{words.number(results.d, 0)}"
     if file == files.SCORES:
         matrix = "Y" if settings.scores_from == "standardized" else "Z"
-        return f"{words('p_scores').lower()} = {matrix}·V"
+        return f"{words('l_scores_title').lower()} = {matrix}·V"
     if file == files.LOADINGS:
         return f"{words('f_loadings').lower()} = V·√λ"
-    if file == files.CORRELATION and files.WEIGHTS not in results:
+    if file == files.CORRELATION and not settings.weights:
         return "R = ZᵀZ"
     return file.formula.replace("mean", words("p_mean"))
 

@@ -34,6 +34,14 @@ class Transform:
         function, _ = _FUNCTIONS[self.name]
         return function(x, **self.options)
 
+    def row_statistics(self, x: Matrix) -> dict[str, Vector]:
+        """What it finds in each row, by symbol: a size factor f, or a mean m and deviation s."""
+        if self.name == "median_ratio":
+            return {"f": np.nanmax(x, axis=1) / np.nanmax(self(x), axis=1)}
+        if self.name == "snv":
+            return {"m": np.nanmean(x, axis=1), "s": _row_deviations(x)[:, 0]}
+        return {}
+
     def with_error(self, x: Matrix, error: Matrix) -> tuple[Matrix, Matrix]:
         """The result, and how far rounding may have moved each cell, given the same of `x`."""
         function, carried_error = _FUNCTIONS[self.name]

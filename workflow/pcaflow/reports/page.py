@@ -9,10 +9,11 @@ from pcaflow.findings import Topic
 from pcaflow.findings.unusual import Outliers, OutlierTest
 from pcaflow.reports import account, explorer, lesson, methods, stills
 from pcaflow.reports.rendering import render
-from pcaflow.reports.setting_words import setting_text
+from pcaflow.reports.setting_words import worded_settings
 from pcaflow.reports.story import story
 from pcaflow.results import Results
 from pcaflow.words import Escaped, Words
+from pcaflow.words.paths import told_apart
 
 _NAMED_FIRST, _NAMED_IN_RECORD, _LISTED = 4, 20, 200
 
@@ -47,6 +48,7 @@ def _roles(results: Results) -> list[tuple[str, str]]:
 
 def _record(results: Results, words: Words) -> dict[str, Any]:
     provenance = results.record(files.PROVENANCE)
+    names = told_apart(one["file"] for one in provenance["inputs"])
     return {
         "sentences": [
             *account.left_out(results, words, _NAMED_IN_RECORD),
@@ -56,14 +58,9 @@ def _record(results: Results, words: Words) -> dict[str, Any]:
         ],
         "columns": _roles(results),
         "more_columns": max(0, len(results.ledger.columns) - _LISTED),
-        # A page is mailed, and the folders of its author's machine are not the reader's concern.
-        "inputs": [
-            (Path(one["file"]).name, one["sha256"]) for one in provenance["inputs"][:_LISTED]
-        ],
+        "inputs": [(names[one["file"]], one["sha256"]) for one in provenance["inputs"][:_LISTED]],
         "more_inputs": max(0, len(provenance["inputs"]) - _LISTED),
-        "settings": {
-            key: setting_text(key, value) for key, value in provenance["settings"].items()
-        },
+        "settings": worded_settings(results.settings, words),
         "versions": provenance["versions"],
     }
 
@@ -71,9 +68,6 @@ def _record(results: Results, words: Words) -> dict[str, Any]:
 def report_page(results: Results, figures: list[Path]) -> str:
     words, view = Words(results.settings.language, "html"), View(results)
     name = Path(results.ledger.inputs[0].file).name
-    rotated = None
-    if files.ROTATED_LOADINGS in results:
-        rotated = lesson.stored_excerpt(results, words, files.ROTATED_LOADINGS)
     return render(
         "report.html",
         words,
@@ -82,8 +76,8 @@ def report_page(results: Results, figures: list[Path]) -> str:
         plane_percent=words.percent(results.percent_of(1) + results.percent_of(2)),
         outliers=_outlier_count(results),
         findings=_findings(results, words),
-        steps=list(lesson.steps(results, words)),
-        rotated=rotated,
+        lesson=lesson.lesson(results, words),
+        rotated=lesson.rotated_loadings(results, words),
         methods=methods.paragraph(results),
         record=_record(results, words),
         **explorer.template_values(view),

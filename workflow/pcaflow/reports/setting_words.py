@@ -1,11 +1,109 @@
-"""Settings as people read them."""
+"""Settings as people read them, for the index and for the record of a page."""
 
-import json
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from pcaflow.settings import Settings
+from pcaflow.settings.declared import OF_ONE_ANALYSIS
+from pcaflow.words import Escaped, Words, catalogue
+from pcaflow.words.paths import told_apart
+
+_MOST_NAMED = 20
+_MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", ".": "point"}
+_FILES = ("input", "sample_sheet", "new_rows")
+# Their values are words of ours. Any other text is the user's, and stays as it is.
+_CHOICES = (
+    *("header", "variables_in", "missing", "scale", "ddof"),
+    *("scores_from", "components", "rotation", "language"),
+)
+_FOUND_IF_UNSET = ("separator", "decimal", "thousands", "header", "skip_rows", "id", "color_by")
 
 
-def setting_text(key: str, value: Any) -> str:
-    if value and key in ("input", "output", "sample_sheet", "new_rows"):
-        value = [Path(one).name for one in value] if isinstance(value, list) else Path(value).name
-    return json.dumps(value, ensure_ascii=False)[:300]
+class WordedSetting(NamedTuple):
+    key: str
+    name: Escaped
+    value: Escaped
+
+
+def file_names(analyses: Iterable[Settings]) -> dict[str, str]:
+    """What a page calls each file that these analyses read."""
+    named = ((*one.input, one.sample_sheet, one.new_rows) for one in analyses)
+    return told_apart(file for files in named for file in files if file)
+
+
+def worded_settings(
+    settings: Settings, words: Words, files: Mapping[str, str] | None = None
+) -> list[WordedSetting]:
+    """All but `output`, which is a folder of the author's machine and changes no result."""
+    files = files or file_names([settings])
+    return [
+        WordedSetting(key, words(f"s_{key}"), _value(key, getattr(settings, key), words, files))
+        for key in OF_ONE_ANALYSIS
+        if key != "output"
+    ]
+
+
+def _listed(items: Iterable[str], words: Words) -> Escaped:
+    return words.names([item or words("s_empty_cell") for item in items], _MOST_NAMED)
+
+
+def _transform(step: str | Mapping[str, Mapping[str, int]], words: Words) -> Escaped:
+    if isinstance(step, str):
+        return words(f"s_transform_{step}")
+    return words("s_transform_savgol", **step["savgol"])
+
+
+def _line(entry: str, words: Words, files: Mapping[str, str]) -> Escaped:
+    """Of `skip_lines`: `12`, or `north.csv:12`."""
+    file, _, number = entry.rpartition(":")
+    if not file:
+        return Escaped(number)
+    name = files.get(file) or told_apart([file])[file]
+    return words("s_line_of", number=number, file=name)
+
+
+def _value(key: str, value: Any, words: Words, files: Mapping[str, str]) -> Escaped:
+    if value is None and key in _FOUND_IF_UNSET:
+        return words("s_found")
+    if value is None or value in ((), {}):
+        own = f"s_{key}_unset"
+        is_default = value == getattr(Settings, key)
+        return words(own if is_default and own in catalogue(words.language) else "s_none")
+    if key in _CHOICES and f"s_{key}_{value}" in catalogue(words.language):
+        return words(f"s_{key}_{value}")
+    match key:
+        case _ if key in _FILES:
+            return _listed(map(files.__getitem__, value if key == "input" else [value]), words)
+        case "separator" | "decimal" | "thousands" if value in _MARKS:
+            return words(f"s_{_MARKS[value]}")
+        case "id" | "color_by" if value == "none":
+            return words("s_none")
+        case "skip_lines":
+            return _listed((_line(entry, words, files) for entry in value), words)
+        case "na_values" if isinstance(value, Mapping):
+            pairs = list(value.items())[:_MOST_NAMED]
+            parts = [words("s_in", cells=_listed(cells, words), column=c) for c, cells in pairs]
+            if more := len(value) - len(pairs):
+                parts.append(words("more", count=more))
+            return Escaped(words("s_between_parts").join(parts))
+        case "as_is":
+            return _listed((words(f"s_as_is_{name}") for name in value), words)
+        case "pivot":
+            return words("s_pivot_columns", **value)
+        case "transform":
+            return Escaped(words("s_then").join(_transform(step, words) for step in value))
+        case "components" if isinstance(value, float):
+            return words("s_components_share", percent=words.level(value))
+        case "max_missing" | "confidence":
+            return words.level(value)
+        case "axes":
+            return _listed(map(words.axis, value), words)
+        case "figure_formats":
+            return _listed(map(str.upper, value), words)
+        case "bootstrap" if not value:
+            return words("s_none")
+        case "seed":
+            return Escaped(value)
+    if isinstance(value, tuple):
+        return _listed(value, words)
+    return words.number(value, 0) if isinstance(value, int) else words.text(str(value))

@@ -8,6 +8,8 @@ from pcaflow.arrays import Vector
 from pcaflow.words import Words
 
 _MOST_TYPED_DECIMALS = 4
+# With more digits than this, any number would pass for a rounded one.
+_MOST_TYPED = 1e12
 
 
 def column_texts(values: Vector, words: Words) -> list[str]:
@@ -21,7 +23,7 @@ def column_texts(values: Vector, words: Words) -> list[str]:
     typed = (
         d
         for d in range(_MOST_TYPED_DECIMALS + 1)
-        if np.allclose(known, known.round(d), 1e-14, 1e-12)
+        if largest * 10**d < _MOST_TYPED and np.allclose(known, known.round(d), 1e-14, 1e-12)
     )
     spread = min(largest, float(np.ptp(known)) or largest) if len(known) else 0
     enough = 3 - math.floor(math.log10(spread or 1)) - (spread < 1)

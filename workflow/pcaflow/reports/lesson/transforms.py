@@ -1,0 +1,142 @@
+"""A step for each transform, with the numbers that it was fitted to or found in each row."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from pcaflow.maths.transforms import Transform
+from pcaflow.reports.lesson.layout import Sheet, Step, Symbol, Worked, lines_of
+from pcaflow.reports.lesson.stages import Stage, Stages
+from pcaflow.reports.lesson.terms import (
+    Cell,
+    Count,
+    Term,
+    exp,
+    ln,
+    log2,
+    median,
+    root,
+    squared,
+    total,
+)
+
+_LONGEST_WINDOW = 25
+
+
+def step(stages: Stages, transform: Transform, before: Stage, after: Stage) -> Step:
+    words, one = stages.book.words, _Transformed(stages, transform, before, after)
+    formulas, worked, sheets = {
+        "log": one.log,
+        "log2p1": one.log2p1,
+        "median_ratio": one.median_ratio,
+        "snv": one.snv,
+        "savgol": one.savgol,
+    }[transform.name]()
+    options = transform.options if transform.name == "savgol" else {}
+    text = [words(f"l_{transform.name}", **options)]
+    if options.get("derivative"):
+        text.append(words("l_savgol_derivative", **options))
+    symbols = []
+    if transform.name == "snv":
+        symbols.append(Symbol("q", words.number(stages.width, 0), words("l_q")))
+    title = words(f"l_{transform.name}_title")
+    return Step(transform.name, title, formulas, text, symbols, worked, sheets)
+
+
+_Parts = tuple[Sequence[str], Sequence[Worked], Sequence[Sheet]]
+
+
+class _Transformed:
+    def __init__(self, stages: Stages, transform: Transform, before: Stage, after: Stage) -> None:
+        self.stages, self.book, self.transform = stages, stages.book, transform
+        self.before, self.after, self.x = before, after, before.numbers
+        self.of_rows = transform.row_statistics(before.values)
+
+    def _known(self, i: int) -> list[Cell]:
+        return [cell for cell in self.x.row(i) if cell.exact.is_finite()]
+
+    def _cell_by_cell(self, term: Callable[[int, int], Term]) -> list[Worked]:
+        at, result = self.stages.at, self.after.numbers
+        self.book.claim_all(result, term)
+        if not result[at].exact.is_finite():  # every row shown has a gap there
+            return []
+        return [self.book.work(self.stages.place(*at), "x′", term(*at), result[at])]
+
+    def _row_by_row(
+        self, name: str, results: list[Cell], term: Callable[[int], Term]
+    ) -> list[Worked]:
+        """A row's own statistic can be redone only if all its cells are shown."""
+        if not self.stages.has_all_columns:
+            return []
+        for i, result in enumerate(results):
+            self.book.claim(term(i), result)
+        i = self.book.row
+        return [self.book.work(self.book.ids[i], name, term(i), results[i])]
+
+    def log(self) -> _Parts:
+        worked = self._cell_by_cell(lambda i, j: ln(self.x[i, j]))
+        return ["x′ = ln x"], worked, [self.stages.sheet(self.after)]
+
+    def log2p1(self) -> _Parts:
+        worked = self._cell_by_cell(lambda i, j: log2(Count(1) + self.x[i, j]))
+        return ["x′ = log₂(1 + x)"], worked, [self.stages.sheet(self.after)]
+
+    def median_ratio(self) -> _Parts:
+        book, x, options = self.book, self.x, self.transform.options
+        means = np.full(self.stages.width, np.nan)
+        means[options["reference"]] = np.exp(options["mean_logs"])
+        g = book.numbers(means[self.stages.columns], is_data=True)
+        f = book.numbers(self.of_rows["f"][:, None])
+        name, active = book.words("l_median"), book.window.active
+        if book.window.has_all_rows:
+            book.claim_all(g, lambda _, j: exp(total([ln(x[i, j]) for i in active]) / book.n))
+
+        def size(i: int) -> Term:
+            pairs = zip(x.row(i), g.row(), strict=True)
+            logs = [ln(a / b) for a, b in pairs if a.exact.is_normal() and b.exact.is_finite()]
+            return exp(median(name, logs))
+
+        worked = self._row_by_row("f", f.column(), size)
+        worked += self._cell_by_cell(lambda i, j: x[i, j] / f[i, 0])
+        sheet = self.stages.sheet(self.after, [("f", f)], [("g", g)])
+        return [f"f = exp({name}(ln(x / g)))", "x′ = x / f"], worked, [sheet]
+
+    def snv(self) -> _Parts:
+        book, spreads = self.book, self.of_rows["s"][:, None]
+        m = book.numbers(self.of_rows["m"][:, None], spreads, is_data=True)
+        s = book.numbers(spreads, is_data=True)
+
+        def mean(i: int) -> Term:
+            return total(self._known(i)) / Count(len(self._known(i)))
+
+        def deviation(i: int) -> Term:
+            squares = [squared(cell - m[i, 0]) for cell in self._known(i)]
+            return root(total(squares) / Count(len(squares) - 1))
+
+        worked = self._row_by_row("m", m.column(), mean)
+        worked += self._row_by_row("s", s.column(), deviation)
+        worked += self._cell_by_cell(lambda i, j: (self.x[i, j] - m[i, 0]) / s[i, 0])
+        formulas = ["m = Σ x / q", "s = √(Σ (x − m)² / (q − 1))", "x′ = (x − m) / s"]
+        return formulas, worked, [self.stages.sheet(self.after, [("m", m), ("s", s)])]
+
+    def savgol(self) -> _Parts:
+        """The worked cell's window gets its own table, as it may pass the columns shown."""
+        book, stages, (i, j) = self.book, self.stages, self.stages.at
+        width, column = self.transform.options["width"], stages.columns[j]
+        start = min(max(column - width // 2, 0), stages.width - width)
+        shown = range(start, start + min(width, _LONGEST_WINDOW))
+        # The filter is linear, so its answers to single ones are its coefficients.
+        coefficients = self.transform(np.eye(width))[: len(shown), column - start]
+        c = book.numbers(coefficients[:, None], np.abs(coefficients).max())
+        cells = self.before.values[i, shown][:, None]
+        window = book.numbers(cells, np.abs(cells).max(), is_typed=True)
+        x = [
+            self.x[i, stages.columns.index(k)] if k in stages.columns else window[k - start, 0]
+            for k in shown
+        ]
+        pairs, result = list(zip(c.column(), x, strict=True)), self.after.numbers[i, j]
+        products = [a * b for a, b in pairs]
+        term, rest = book.summed(products, result, "l_rest_variables", width - len(shown))
+        names = book.names([book.window.read_variables[k] for k in shown])
+        sheets = [Sheet(book.ids[i], ["c", "x"], lines_of(names, pairs)), stages.sheet(self.after)]
+        return ["x′ = Σ c·x"], [book.work(stages.place(i, j), "x′", term, result, rest)], sheets
