@@ -36,6 +36,7 @@ input: data/iris15.csv         # a table, or a list or glob of tables with the s
 # bootstrap: 0                 # resamples for intervals, such as 500
 # seed: 0                      # the seed of all that is random
 # confidence: 0.95             # the level of limits, intervals and ellipses
+# rename: none                 # the names shown: {bmi: Body mass index}, or a turned table's column
 # color_by: found              # a column, or none; found is the first label with 2 to 12 groups
 # axes: [1, 2]                 # the plane of figures 1 and 7
 # figure_formats: [png]        # any of png, svg and pdf

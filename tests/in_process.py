@@ -23,6 +23,8 @@ def _steps(settings):
         yield steps.axes.stability
     if settings.new_rows:
         yield lambda results: steps.new_rows.new_rows(results, settings.new_rows)
+    if settings.rename:
+        yield steps.shown_names.shown_names
     yield steps.findings.findings
 
 

@@ -30,6 +30,7 @@ RENDERED = [
     *(files.SCORES, files.LOADINGS, files.PLANE_INDIVIDUALS, files.PLANE_VARIABLES),
     *FIT,
     *THRESHOLDS,
+    files.SHOWN_NAMES,
 ]
 PRESENTED = [
     *("scale", "ddof", "scores_from", "components"),

@@ -181,6 +181,12 @@ STABILITY = _result(
     "bootstrap intervals",
     when=lambda settings: settings.bootstrap > 0,
 )
+SHOWN_NAMES = _result(
+    "shown_names.json",
+    "shown_names",
+    "the names that figures and reports give the columns",
+    when=lambda settings: bool(settings.rename),
+)
 FINDINGS = _result("interpretation/findings.json", "findings", "what the reports say")
 
 # The record of the run, and its pages.

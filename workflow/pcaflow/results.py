@@ -195,6 +195,15 @@ class Results:
     def variables(self) -> list[str]:
         return self.table(files.DEVIATIONS).to_series(0).to_list()
 
+    @cached_property
+    def renamed(self) -> Mapping[str, str]:
+        """The columns that `rename` reaches, each with the name that people read."""
+        return self.record(files.SHOWN_NAMES)["names"] if files.SHOWN_NAMES in self else {}
+
+    def shown(self, names: Iterable[str]) -> list[str]:
+        """Columns as figures and reports name them. Stored tables keep the input's names."""
+        return [self.renamed.get(name, name) for name in names]
+
     # The fit.
 
     @cached_property

@@ -10,6 +10,25 @@ TABLES = [
 ]
 
 
+if settings.rename:
+
+    rule shown_names:
+        """The names that figures and reports give the columns"""
+        input:
+            **reads(files.LEDGER),
+            table=flow.tables(settings.input[0]),
+            due=due(files.SHOWN_NAMES),
+        output:
+            **writes(files.SHOWN_NAMES),
+        localrule: True
+        threads: needs.threads
+        params:
+            settings=uses("rename", *LAYOUT),
+        run:
+            with job(rule, input, output, params, threads) as results:
+                steps.shown_names.shown_names(results)
+
+
 rule render_interpretation:
     """The figures in figures/interpretation/"""
     input:

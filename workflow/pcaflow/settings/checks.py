@@ -146,6 +146,18 @@ def pivot(value: Any) -> dict[str, str]:
     return {"names": names, "values": values}
 
 
+def new_names(value: Any) -> str | dict[str, str]:
+    """A column of annotation, or a mapping from columns to the names that are shown."""
+    with suppress(ValueError):
+        if not isinstance(value, Mapping) and not text(value).startswith("{"):
+            return text(value)
+        if isinstance(value, Mapping):
+            names = {text(key): text(name).strip() for key, name in value.items()}
+            if all(names.values()):
+                return names
+    raise ValueError("it must be a mapping such as {bmi: Body mass index}, or one column's name.")
+
+
 def components(value: Any) -> int | float | str:
     word = str(value).lower()
     if word in ("all", *RETENTION_RULES):

@@ -100,6 +100,9 @@ class Settings:
     seed: int = _setting(0, c.whole(0), "the seed of all that is random")
     confidence: float = _setting(0.95, c.share, "the level of limits, intervals and ellipses")
 
+    rename: str | Mapping[str, str] | None = _setting(
+        None, c.new_names, "the names shown: {bmi: Body mass index}, or a turned table's column"
+    )
     color_by: str | None = _setting(
         None, c.text, "a column, or none; found is the first label with 2 to 12 groups", "found"
     )

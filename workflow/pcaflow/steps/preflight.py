@@ -11,6 +11,7 @@ from pcaflow.ledger import Role
 from pcaflow.maths.retention import chosen_axes
 from pcaflow.results import Results
 from pcaflow.settings import Settings
+from pcaflow.steps import shown_names
 from pcaflow.steps.ingest import open_input
 from pcaflow.steps.method import plane_pairs
 
@@ -35,6 +36,9 @@ def _check_input(settings: Settings) -> None:
         columns = plan_columns(table, of_table, {}, ())
         known = [column.name for column in columns if column.role != Role.EXCLUDED]
         check_colour(settings.color_by, known + sample_sheet.column_names(settings))
+        if settings.rename:
+            every = [*table.names, *sample_sheet.column_names(settings)]
+            shown_names.check_mapping(settings.rename, every, table.file)
         numeric = sum(column.role == Role.ACTIVE for column in columns)
     sizes = [Path(file).stat().st_size for file in settings.input]
     cells = table.estimated_rows() * numeric * sum(sizes) / sizes[0]
@@ -50,6 +54,8 @@ def check(current: Results) -> None:
         _check_input(settings)
     elif settings.color_by is not None:
         check_colour(settings.color_by, current.ledger.stored_columns)
+    if files.LEDGER in current and settings.rename:
+        shown_names.check(settings.rename, current.ledger)
     if files.EIGENPAIRS in current:
         plane_pairs(current)
         if isinstance(settings.components, int):
