@@ -11,7 +11,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.snakemake]
 
 TABLE = "id,a,b,c,kind\nu,1,2,7,x\nv,2,1,5,y\nw,3,4,9,x\nx,4,3,1,y\ny,6,1,2,x\n"
 OTHER = TABLE.replace("6,1,2", "9,8,2")
-PAGE = {"provenance", "report"}
+PAGE = {"provenance", "workbook", "report"}
 DRAW = {"render", "render_interpretation"} | PAGE
 TOLD = {"findings"} | DRAW
 KEPT = {"project", "loadings", "limits", "outliers", "individuals", "describe"} | TOLD

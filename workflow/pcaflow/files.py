@@ -191,6 +191,10 @@ FINDINGS = _result("interpretation/findings.json", "findings", "what the reports
 
 # The record of the run, and its pages.
 PROVENANCE = _result("provenance.json", "provenance", "what is needed to repeat the run")
+WORKBOOK = _result("tables.xlsx", "workbook", "the tables")
+ROWS_WITH_SCORES = _result(
+    "rows_with_scores.csv", "rows_with_scores", "each row beside its results", when=_on_request
+)
 REPORT = _result("report.html", "report", "the report")
 INDEX = _result("index.html", "report", "the analyses side by side", when=_on_request)
 # The audit's report is about the results, and is not one of them.

@@ -18,6 +18,7 @@ _LIBRARIES = (
     "plotly",
     "jinja2",
     "pillow",
+    "xlsxwriter",
     "snakemake",
 )
 PACKAGE = Path(pcaflow.__file__).parent

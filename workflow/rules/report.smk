@@ -49,7 +49,7 @@ rule provenance:
     """The inputs' hashes, every setting and the versions"""
     input:
         **reads(files.LEDGER),
-        tables=flow.tables(*analysis.tables),
+        inputs=flow.tables(*analysis.tables),
         due=due(files.PROVENANCE),
     output:
         **writes(files.PROVENANCE),
@@ -62,10 +62,45 @@ rule provenance:
             steps.record.provenance(results, analysis.identities())
 
 
+rule workbook:
+    """The tables, for a spreadsheet or a manuscript"""
+    input:
+        **reads_all(*TABLES),
+        inputs=flow.tables(*analysis.tables),
+        due=due(files.WORKBOOK),
+    output:
+        **restored(writes(files.WORKBOOK)),
+    localrule: True
+    threads: needs.threads
+    params:
+        settings=uses(*OF_ONE_ANALYSIS),
+    run:
+        with job(rule, input, output, params, threads) as results:
+            steps.present.workbook(results, output.tables)
+
+
+rule rows_with_scores:
+    """Every row of the input beside its results, as CSV"""
+    input:
+        **reads_all(*FIT, *THRESHOLDS, files.ROWS, files.LABELS, files.SCORES),
+        **reads_all(files.INDIVIDUALS, files.OUTLIERS),
+        inputs=flow.tables(*analysis.tables),
+        due=due(files.ROWS_WITH_SCORES),
+    output:
+        **restored(writes(files.ROWS_WITH_SCORES)),
+    localrule: True
+    threads: needs.threads
+    params:
+        settings=uses(*INGEST, "components", "language"),
+    run:
+        with job(rule, input, output, params, threads) as results:
+            steps.present.rows_with_scores(results, output.rows_with_scores)
+
+
 rule report:
     """One page to explore and to send"""
     input:
-        **reads_all(*TABLES),
+        **reads_all(*TABLES, files.WORKBOOK),
         figures=paths.figures(registry.ALL),
         due=due(files.REPORT),
     output:

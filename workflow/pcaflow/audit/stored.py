@@ -217,19 +217,16 @@ class RowReader:
 
     def __init__(self, stored: Stored, file: str, part: int | None = None) -> None:
         self._file = file
-        self._frames = stored.frames(file, stored.block_rows if file == "data" else 2**16, part)
-        self._held = next(self._frames)
+        size = stored.block_rows if file == "data" else 2**16
+        self._feed = tables.Feed(stored.frames(file, size, part))
 
     def take(self, count: int) -> pl.DataFrame:
-        while len(self._held) < count:
-            if (more := next(self._frames, None)) is None:
-                raise Broken(self._file, "it has too few rows")
-            self._held = pl.concat([self._held, more], rechunk=False)
-        taken, self._held = self._held[:count], self._held[count:]
+        if len(taken := self._feed.take(count)) < count:
+            raise Broken(self._file, "it has too few rows")
         return taken
 
     def check_is_spent(self) -> None:
-        if len(self._held) or next(self._frames, None) is not None:
+        if len(self._feed.take(1)):
             raise Broken(self._file, "it has too many rows")
 
 

@@ -1,7 +1,5 @@
 """`pcaflow show`: a stored file as a readable table, or as CSV."""
 
-import csv
-import io
 import sys
 from pathlib import Path
 
@@ -11,10 +9,9 @@ from pcaflow import files
 from pcaflow.errors import InputError, nearest, one_line, quoted
 from pcaflow.integrity.standing import Standing
 from pcaflow.store import tables
+from pcaflow.store.csv_text import write_csv
 from pcaflow.terminal import aligned, say
 
-# A spreadsheet runs a cell that starts like this, unless it is a plain number.
-_FORMULA, _NUMBER = r"^[\s\x00-\x1f]*[-=+@＝＋－＠]|^[\t\r]", r"^[-+]?[0-9]+([.,][0-9]+)?$"
 _CELLS_PER_BLOCK = 2**20
 
 
@@ -57,6 +54,8 @@ def as_table(folder: Path, name: str, rows: int, columns: int) -> None:
     parts = _find(folder, name)
     if parts[0].suffix == ".html":
         raise InputError(f"{parts[0]} is a page. Open it in a browser.")
+    if parts[0].suffix in (".xlsx", ".csv"):
+        raise InputError(f"{parts[0]} is for a spreadsheet. Open it in one.")
     if parts[0].suffix != ".parquet":
         say(
             "\n".join(
@@ -83,31 +82,11 @@ def as_table(folder: Path, name: str, rows: int, columns: int) -> None:
         )
 
 
-def _as_text(cells: pl.Series) -> pl.Series:
-    risky = (cells.str.contains(_FORMULA) & ~cells.str.contains(_NUMBER)).fill_null(False)
-    return ("'" + cells).zip_with(risky, cells) if risky.any() else cells
-
-
 def as_csv(folder: Path, name: str, decimal_comma: bool) -> None:
-    parts, separator = _find(folder, name), ";" if decimal_comma else ","
+    parts = _find(folder, name)
     if parts[0].suffix != ".parquet":
-        raise InputError(f"{parts[0]} is not a table. Leave out --csv.")
+        raise InputError(f"{parts[0]} is not a stored table. Leave out --csv.")
     size = max(_CELLS_PER_BLOCK // len(tables.column_names(parts)), 256)
-    for index, block in enumerate(tables.frames(parts, size)):
-        frame = _flat(block, folder)
-        for position, dtype in enumerate(frame.dtypes):
-            if dtype == pl.String:
-                frame.replace_column(
-                    position, _as_text(tables.cells(frame, position)).alias(frame.columns[position])
-                )
-        if not index:  # apart, because two guarded names may be the same
-            header = io.StringIO()
-            csv.writer(header, delimiter=separator, lineterminator="\n").writerow(
-                _as_text(pl.Series(frame.columns))
-            )
-            sys.stdout.buffer.write(header.getvalue().encode())
-        text = frame.write_csv(
-            include_header=False, separator=separator, decimal_comma=decimal_comma
-        )
-        sys.stdout.buffer.write(text.encode())
+    frames = (_flat(block, folder) for block in tables.frames(parts, size))
+    write_csv(sys.stdout.buffer, frames, decimal_comma)
     sys.stdout.buffer.flush()

@@ -202,3 +202,16 @@ def frames(
             yield frame
         if not bytes_read:
             yield table.collect()
+
+
+class Feed:
+    """Gives a table's next rows, as many as are asked for or as are left."""
+
+    def __init__(self, blocks: Iterator[pl.DataFrame]) -> None:
+        self._blocks, self._held = blocks, next(blocks)
+
+    def take(self, count: int) -> pl.DataFrame:
+        while len(self._held) < count and (more := next(self._blocks, None)) is not None:
+            self._held = pl.concat([self._held, more], rechunk=False)
+        taken, self._held = self._held[:count], self._held[count:]
+        return taken

@@ -1,0 +1,1 @@
+"""`tables.xlsx`: the results as tables for a spreadsheet or a manuscript."""
