@@ -17,6 +17,11 @@ _KEPT = ("active", "supplementary")
 _ROWS_AT_ONCE = 2**15
 
 
+def axis_heading(words: Words, axis: int) -> str:
+    """With a plain space, since people type a column's name in formulas and scripts."""
+    return words.axis(axis).replace("\N{NO-BREAK SPACE}", " ")
+
+
 class RowsWithScores:
     def __init__(self, results: Results, words: Words) -> None:
         self._results, self._words, self._own = results, words, own_columns(results)
@@ -27,7 +32,7 @@ class RowsWithScores:
         self._axes = len(results.interpreted.values)
 
         given = [*(column.name for column in self._own), *(stored[j] for j in self._of_sheet)]
-        axes = [words.axis(axis) for axis in range(1, results.kept + 1)]
+        axes = [axis_heading(words, axis) for axis in range(1, results.kept + 1)]
         ours = [
             words("w_role"),
             *axes,

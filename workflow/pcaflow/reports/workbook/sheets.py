@@ -9,7 +9,7 @@ import polars as pl
 from pcaflow import files
 from pcaflow.files import StoredFile
 from pcaflow.ledger import Role
-from pcaflow.reports.workbook.rows import RowsWithScores
+from pcaflow.reports.workbook.rows import RowsWithScores, axis_heading
 from pcaflow.results import Results
 from pcaflow.store import tables
 from pcaflow.words import Words
@@ -37,11 +37,13 @@ class Sheet(NamedTuple):
 
 
 def _axes(words: Words, count: int) -> list[str]:
-    return [words.axis(axis) for axis in range(1, count + 1)]
+    return [axis_heading(words, axis) for axis in range(1, count + 1)]
 
 
 def _axis_names(components: pl.Series, words: Words) -> pl.Series:
-    return components.replace({name: words.axis(int(name[2:])) for name in components.unique()})
+    return components.replace(
+        {name: axis_heading(words, int(name[2:])) for name in components.unique()}
+    )
 
 
 def _side_by_side(
