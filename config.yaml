@@ -1,7 +1,48 @@
 # Point `input` at your table. Every other line shows a default: to change one, remove its `#`.
 # "found" is worked out from the table. The details are in docs/settings.md.
+
+## What do most people need?
 input: data/iris15.csv         # a table, or a list or glob of tables with the same columns
 # output: results              # the folder for everything written
+# columns: numeric             # the active variables: names, wildcards or a range like 950..1650
+# exclude: none                # columns to ignore, written like columns
+# scale: true                  # false for covariance PCA; pareto divides by √σ
+# components: all              # axes to keep: a number, a share, kaiser, broken_stick or parallel
+# color_by: found              # a column, or none; found is the first label with 2 to 12 groups
+
+## What is each column, and which rows count?
+# id: found                    # the column that names the rows, or none
+# labels: none                 # numeric columns that are not measurements
+# sample_sheet: none           # a second table of labels, joined by id
+# weights: none                # a column of positive row weights
+# supplementary_columns: none  # numeric columns shown on the axes without shaping them
+# supplementary_rows: none     # ids of rows shown on the axes without shaping them
+
+## What is done to the values first?
+# missing: drop                # a row with a gap: drop, error, or fill it by mean or impute
+# max_missing: none            # leave out a variable with more than this share of gaps
+# impute_components: 2         # the axes from which impute fills gaps
+# transform: none              # log, log2p1, median_ratio, snv, savgol, or a list of them
+# top_variables: all           # keep this many variables of largest variance
+
+## How do I match another program?
+# ddof: 0                      # variances divide by d = n − ddof
+# scores_from: normalized      # standardized gives Y·V, as R and scikit-learn do
+
+## How do the figures and reports look?
+# rename: none                 # the names shown: {bmi: Body mass index}, or a turned table's column
+# axes: [1, 2]                 # the plane of figures 1 and 7
+# figure_formats: [png]        # any of png, svg and pdf
+# language: en                 # fr for figures and reports in French
+
+## What else is worked out?
+# new_rows: none               # a table to project on the fitted axes
+# rotation: none               # varimax rotates the loadings
+# bootstrap: 0                 # resamples for intervals, such as 500
+# seed: 0                      # the seed of all that is random
+# confidence: 0.95             # the level of limits, intervals and ellipses
+
+## How is the file read, where that is not found?
 # separator: found             # the mark between fields
 # decimal: found               # the decimal mark: point or comma
 # thousands: found             # the mark between thousands
@@ -14,31 +55,6 @@ input: data/iris15.csv         # a table, or a list or glob of tables with the s
 # variables_in: found          # rows for gene-by-sample tables, or columns
 # pivot: none                  # turns a long table: {names: COLUMN, values: COLUMN}
 # as_is: none                  # judgements of the table to switch off, such as summary_rows
-# id: found                    # the column that names the rows, or none
-# columns: numeric             # the active variables: names, wildcards or a range like 950..1650
-# exclude: none                # columns to ignore, written like columns
-# labels: none                 # numeric columns that are not measurements
-# sample_sheet: none           # a second table of labels, joined by id
-# weights: none                # a column of positive row weights
-# supplementary_columns: none  # numeric columns shown on the axes without shaping them
-# supplementary_rows: none     # ids of rows shown on the axes without shaping them
-# missing: drop                # a row with a gap: drop, error, or fill it by mean or impute
-# max_missing: none            # leave out a variable with more than this share of gaps
-# impute_components: 2         # the axes from which impute fills gaps
-# transform: none              # log, log2p1, median_ratio, snv, savgol, or a list of them
-# top_variables: all           # keep this many variables of largest variance
-# scale: true                  # false for covariance PCA; pareto divides by √σ
-# ddof: 0                      # variances divide by d = n − ddof
-# scores_from: normalized      # standardized gives Y·V, as R and scikit-learn do
-# components: all              # axes to keep: a number, a share, kaiser, broken_stick or parallel
-# new_rows: none               # a table to project on the fitted axes
-# rotation: none               # varimax rotates the loadings
-# bootstrap: 0                 # resamples for intervals, such as 500
-# seed: 0                      # the seed of all that is random
-# confidence: 0.95             # the level of limits, intervals and ellipses
-# rename: none                 # the names shown: {bmi: Body mass index}, or a turned table's column
-# color_by: found              # a column, or none; found is the first label with 2 to 12 groups
-# axes: [1, 2]                 # the plane of figures 1 and 7
-# figure_formats: [png]        # any of png, svg and pdf
-# language: en                 # fr for figures and reports in French
+
+## How do I run several analyses at once?
 # analyses: none               # names, each with settings that override those above
