@@ -23,7 +23,8 @@ def index_page(folder: Path, settings: Settings) -> str:
         return all(other == first for other in others)
 
     def is_set(name: str, key: str) -> bool:
-        return key == "input" or getattr(every[name].settings, key) != getattr(Settings, key)
+        usual = settings.language if key == "language" else getattr(Settings, key)
+        return key == "input" or getattr(every[name].settings, key) != usual
 
     def own(name: str) -> list[WordedSetting]:
         """A default is named too, where the analysis asks for it."""
@@ -45,6 +46,6 @@ def index_page(folder: Path, settings: Settings) -> str:
         one
         for name in list(every)[:1]
         for one in worded[name]
-        if is_common(one.key) and is_set(name, one.key) and one.key != "language"
+        if is_common(one.key) and is_set(name, one.key)
     ]
     return render("index.html", words, analyses=analyses, common=common)

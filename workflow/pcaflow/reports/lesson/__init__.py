@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pcaflow import files
 from pcaflow.reports.lesson import method, preparation
 from pcaflow.reports.lesson.digits import settle
-from pcaflow.reports.lesson.layout import Line, Sheet, Step, lines_of
+from pcaflow.reports.lesson.layout import Sheet, Step, lines_of, part_shown
 from pcaflow.reports.lesson.notebook import Notebook
 from pcaflow.results import Results
 from pcaflow.store import matrices
@@ -41,9 +41,6 @@ def rotated_loadings(results: Results, words: Words) -> Sheet | None:
     k = len(matrices.names(stored))
     names, values = matrices.corner(stored, _ROTATED_VARIABLES, range(min(k, _ROTATED_AXES)))
     texts = [column_texts(column, words) for column in values.T]
-    rows: list[Line] = lines_of(shortened(names.to_list()), zip(*texts, strict=True))
+    rows = lines_of(shortened(names.to_list()), zip(*texts, strict=True))
     header = [words("l_rotated_axis", number=axis + 1) for axis in range(len(texts))]
-    note = ""
-    if values.shape != (p, k):
-        note = words("l_corner", rows=len(rows), columns=len(header), all_rows=p, all_columns=k)
-    return Sheet("", header, rows, note=note)
+    return Sheet("", header, rows, note=part_shown(words, (len(rows), len(header)), (p, k)))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pcaflow.reports.lesson.terms import Cell, Term
+from pcaflow.words import Words
 
 _HALF_A_PAGE = 68  # characters
 
@@ -76,3 +77,10 @@ class Step(NamedTuple):
 
 def lines_of(names: Iterable[str], rows: Iterable[Sequence[Cell | str]]) -> list[Line]:
     return [Line(name, cells) for name, cells in zip(names, rows, strict=True)]
+
+
+def part_shown(words: Words, shown: tuple[int, int], whole: tuple[int, int]) -> str:
+    """The note under a table that is cut."""
+    sides = zip(("l_some_rows", "l_some_columns"), shown, whole, strict=True)
+    cut = [words(key, count=count, total=total) for key, count, total in sides if count < total]
+    return words("l_shown", parts=words.names(cut)) if cut else ""

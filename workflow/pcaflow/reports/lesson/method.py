@@ -8,7 +8,7 @@ from pcaflow import files
 from pcaflow.figures.formulas import formula, step_title
 from pcaflow.files import StoredFile
 from pcaflow.reports.lesson.digits import Numbers
-from pcaflow.reports.lesson.layout import Line, Sheet, Step, Symbol, Worked, lines_of
+from pcaflow.reports.lesson.layout import Line, Sheet, Step, Symbol, Worked, lines_of, part_shown
 from pcaflow.reports.lesson.notebook import Beside, Notebook, exactly
 from pcaflow.reports.lesson.terms import Cell, Count, Term, root, total
 from pcaflow.reports.lesson.window import COLUMNS
@@ -79,7 +79,7 @@ class _Method:
         footer: Sequence[Line] = (),
     ) -> Sheet:
         rows = lines_of(self.book.variables, map(numbers.row, range(numbers.shape[0])))
-        note = self.book.corner(numbers.shape, (self.p, width))
+        note = part_shown(self.words, numbers.shape, (self.p, width))
         return Sheet(name, header[: numbers.shape[1]], rows, footer, note=note)
 
     def _cell_by_cell(self, name: str, table: Numbers, term: Callable[[int, int], Term]) -> Worked:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pcaflow import files
 from pcaflow.reports.lesson.digits import CALCULATOR, Claim, Numbers
-from pcaflow.reports.lesson.layout import Line, Sheet, Symbol, Worked
+from pcaflow.reports.lesson.layout import Line, Sheet, Symbol, Worked, part_shown
 from pcaflow.reports.lesson.terms import Cell, Count, Term, root, squared, total
 from pcaflow.reports.lesson.window import Window
 from pcaflow.results import Results
@@ -120,13 +120,6 @@ class Notebook:
 
     # Tables.
 
-    def corner(self, shown: tuple[int, int], whole: tuple[int, int]) -> str:
-        if shown == whole:
-            return ""
-        return self.words(
-            "l_corner", rows=shown[0], columns=shown[1], all_rows=whole[0], all_columns=whole[1]
-        )
-
     def by_row(
         self,
         name: str,
@@ -142,7 +135,7 @@ class Notebook:
             for i, (row, weight) in enumerate(zip(self.ids, self.window.weights, strict=True))
         ]
         footer = [Line(title, [*more.row(), *[""] * len(beside)]) for title, more in below]
-        note = self.corner(numbers.shape, (self.results.rows, width))
+        note = part_shown(self.words, numbers.shape, (self.results.rows, width))
         return Sheet(
             name, [*header, *(title for title, _ in beside)], rows, footer, len(beside), note
         )

@@ -69,7 +69,9 @@ class Cell(Term):
 
     @property
     def tightness(self) -> int:
-        return _SUM if self.shown.is_signed() else _WHOLE
+        if self.shown.is_signed():
+            return _SUM
+        return _PRODUCT if "e" in str(self) else _WHOLE
 
     def value(self, is_rounded: IsRounded) -> Decimal:
         return self.shown if is_rounded(self.numbers) else self.exact

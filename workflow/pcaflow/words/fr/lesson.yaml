@@ -3,7 +3,9 @@ p_mean: moyenne
 l_introduction: "Chaque étape tire un tableau du précédent et détaille le calcul de la case marquée. Les nombres sont arrondis : dans les autres cases, une calculatrice peut s’écarter de 1 sur le dernier chiffre."
 l_exponents: "2,5e−6 signifie 2,5 × 10⁻⁶."
 l_cut: "Les tableaux sont trop grands pour être montrés en entier. Si les résultats sont dans DOSSIER, `pcaflow trace DOSSIER NOM --all` affiche tous les calculs de l’individu NOM, et `pcaflow show DOSSIER` énumère les tableaux enregistrés."
-l_corner: "Extrait : {rows} × {columns} sur {all_rows} × {all_columns}."
+l_shown: "Extrait : {parts}."
+l_some_rows: "{count} lignes sur {total}"
+l_some_columns: "{count} colonnes sur {total}"
 l_rest_rows: "la somme sur les {count} individus non affichés"
 l_rest_rows_one: le terme de l’individu non affiché
 l_rest_variables: "la somme sur les {count} variables non affichées"
@@ -42,7 +44,7 @@ l_no: non
 l_data: "X contient les individus retenus et les variables actives. Σ additionne le long d’une colonne."
 l_prepared: "X contient les valeurs préparées des variables qui restent. Σ additionne le long d’une colonne."
 l_constant: "On écarte ce qui est constant : {names}."
-l_supplementary: "{count} individus sont supplémentaires, en italique. Ils suivent chaque étape, mais n’entrent dans aucune somme sur les individus."
+l_supplementary: "{count} individus sont supplémentaires, et ceux qu’on voit sont en italique. Ils suivent chaque étape, mais n’entrent dans aucune somme sur les individus."
 l_supplementary_one: "L’individu en italique est supplémentaire. Il suit chaque étape, mais n’entre dans aucune somme sur les individus."
 l_weights: "Chaque individu compte pour w, sa part des poids de la colonne {name}."
 l_weight: poids
