@@ -12,7 +12,7 @@ from pcaflow.reports.index import index_page
 from pcaflow.reports.setting_words import worded_settings
 from pcaflow.settings import Settings, resolve
 from pcaflow.settings.checks import JUDGEMENTS
-from pcaflow.words import Words
+from pcaflow.words import Words, catalogue
 from pcaflow.words.paths import told_apart
 from support import factor_table
 
@@ -62,6 +62,7 @@ def worded(language="en", **given):
         ("na_values", [], "none", "néant"),
         ("skip_lines", ["/home/ann/n.csv:12"], "12 of n.csv", "12 de n.csv"),
         ("new_rows", "/home/ann/new.csv", "new.csv", "new.csv"),
+        ("rename", {"bmi": "IMC"}, "bmi as IMC", "bmi devient IMC"),
         ("weights", "unset", "unset", "unset"),
         ("seed", 2024, "2024", "2024"),
     ],
@@ -75,6 +76,7 @@ def test_a_setting_in_words(key, value, english, french):
 def test_every_setting_has_words_and_none_looks_like_code(language):
     transform = ["log", "log2p1", "median_ratio", "snv", "savgol"]
     others = {"as_is": JUDGEMENTS, "transform": transform, "pivot": {"names": "a", "values": "b"}}
+    assert {f"s_{key}" for key in worded()} <= catalogue(language).keys()
     for given in ({}, others | {"header": False, "components": "broken_stick"}):
         values = worded(language, **given)
         assert values.keys() == {one.name for one in fields(Settings)} - {"output", "analyses"}

@@ -37,14 +37,28 @@ def worded_settings(
     """All but `output`, which is a folder of the author's machine and changes no result."""
     files = files or file_names([settings])
     return [
-        WordedSetting(key, words(f"s_{key}"), _value(key, getattr(settings, key), words, files))
+        WordedSetting(key, _name(key, words), _value(key, getattr(settings, key), words, files))
         for key in OF_ONE_ANALYSIS
         if key != "output"
     ]
 
 
+def _name(key: str, words: Words) -> Escaped:
+    return words(f"s_{key}") if f"s_{key}" in catalogue(words.language) else Escaped(key)
+
+
 def _listed(items: Iterable[str], words: Words) -> Escaped:
     return words.names([item or words("s_empty_cell") for item in items], _MOST_NAMED)
+
+
+def _pairs(form: str, mapping: Mapping[str, Any], words: Words) -> Escaped:
+    parts = [
+        words(form, name=name, value=_listed(value, words) if isinstance(value, tuple) else value)
+        for name, value in list(mapping.items())[:_MOST_NAMED]
+    ]
+    if more := len(mapping) - len(parts):
+        parts.append(words("more", count=more))
+    return Escaped(words("s_between_parts").join(parts))
 
 
 def _transform(step: str | Mapping[str, Mapping[str, int]], words: Words) -> Escaped:
@@ -81,11 +95,9 @@ def _value(key: str, value: Any, words: Words, files: Mapping[str, str]) -> Esca
         case "skip_lines":
             return _listed((_line(entry, words, files) for entry in value), words)
         case "na_values" if isinstance(value, Mapping):
-            pairs = list(value.items())[:_MOST_NAMED]
-            parts = [words("s_in", cells=_listed(cells, words), column=c) for c, cells in pairs]
-            if more := len(value) - len(pairs):
-                parts.append(words("more", count=more))
-            return Escaped(words("s_between_parts").join(parts))
+            return _pairs("s_in", value, words)
+        case "rename" if isinstance(value, Mapping):
+            return _pairs("s_shown_as", value, words)
         case "as_is":
             return _listed((words(f"s_as_is_{name}") for name in value), words)
         case "pivot":
@@ -104,6 +116,8 @@ def _value(key: str, value: Any, words: Words, files: Mapping[str, str]) -> Esca
             return words("s_none")
         case "seed":
             return Escaped(value)
+    if isinstance(value, Mapping):
+        return _pairs("s_pair", value, words)
     if isinstance(value, tuple):
         return _listed(value, words)
     return words.number(value, 0) if isinstance(value, int) else words.text(str(value))

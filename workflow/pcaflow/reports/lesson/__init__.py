@@ -41,6 +41,6 @@ def rotated_loadings(results: Results, words: Words) -> Sheet | None:
     k = len(matrices.names(stored))
     names, values = matrices.corner(stored, _ROTATED_VARIABLES, range(min(k, _ROTATED_AXES)))
     texts = [column_texts(column, words) for column in values.T]
-    rows = lines_of(shortened(names.to_list()), zip(*texts, strict=True))
+    rows = lines_of(shortened(results.shown(names)), zip(*texts, strict=True))
     header = [words("l_rotated_axis", number=axis + 1) for axis in range(len(texts))]
     return Sheet("", header, rows, note=part_shown(words, (len(rows), len(header)), (p, k)))

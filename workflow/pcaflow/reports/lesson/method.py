@@ -111,18 +111,18 @@ class _Method:
             Symbol("p", words.number(self.p, 0), words("l_p")),
         ]
         if constant := results.preparation.get("constant"):
-            text.append(words("l_constant", names=words.names(constant)))
+            text.append(words("l_constant", names=words.names(results.shown(constant))))
         if count := results.ledger.rows.supplementary:
             text.append(words("l_supplementary", count=count))
         formulas = [f"{mean} = Σ X / n"]
         if w := book.w:
-            name = results.settings.weights or ""
+            (name,) = book.names([results.settings.weights or ""])
             given = book.numbers(book.window.weights[:, None], is_typed=True)
             all_weights = book.number(results.ledger.rows.weight, is_typed=True)
             book.claim_all(w, lambda i, _: given[i, 0] / all_weights)
             share = given[book.row, 0] / all_weights
             worked.append(book.work(book.ids[book.row], "w", share, w[book.row, 0]))
-            beside.insert(0, (book.names([name])[0], given))
+            beside.insert(0, (name, given))
             text.append(words("l_weights", name=name))
             symbols.append(Symbol("W", all_weights, words("l_all_weights")))
             formulas = [f"w = {words('l_weight')} / W", f"{mean} = Σ w·X"]

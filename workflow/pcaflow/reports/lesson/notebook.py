@@ -32,7 +32,7 @@ class Notebook:
         self.n, self.d = Count(results.n), Count(results.d)
 
         ids, centered = self.window.read(files.CENTERED)
-        self.ids = self.names(ids.to_list())
+        self.ids = [words.text(name) for name in shortened(ids.to_list())]
         self.variables = self.names([results.variables[j] for j in self.window.columns])
         # The row that is worked out. One that lies at the mean would teach nothing.
         raw = self.window.read_variables.index(results.variables[0])
@@ -44,8 +44,8 @@ class Notebook:
         if results.settings.weights:
             self.w = self.numbers(self.window.weights[:, None] / results.ledger.rows.weight)
 
-    def names(self, names: Sequence[str]) -> list[Escaped]:
-        return [self.words.text(name) for name in shortened(names)]
+    def names(self, columns: Sequence[str]) -> list[Escaped]:
+        return [self.words.text(name) for name in shortened(self.results.shown(columns))]
 
     def place(self, *names: str) -> Escaped:
         """Where a cell is, from names that are escaped already."""

@@ -171,7 +171,8 @@ def _top_variables(stages: Stages, deviations: Matrix, stage: Stage) -> Step:
         _at_the_cut(fitted, deviations), ("l_last_kept", "l_first_out"), strict=True
     ):
         value = book.number(deviations[1, np.searchsorted(fitted.varying, column)], is_data=True)
-        symbols.append(Symbol("σ", value, words(key, name=book.window.read_variables[column])))
+        (name,) = book.names([book.window.read_variables[column]])
+        symbols.append(Symbol("σ", value, words(key, name=name)))
     kept = [words("l_yes" if column in fitted.kept else "l_no") for column in stages.columns]
     rows = [
         Line(words("p_mean"), mean.row()),
