@@ -5,6 +5,7 @@ import glob
 import json
 import logging
 import os
+import re
 import shutil
 import signal
 import tempfile
@@ -118,6 +119,19 @@ def _start(settings: dict[str, Any], cores: int | None, jobs: Jobs) -> None:
     main([*jobs.as_options(resolve(settings).output), *options])
 
 
+def _assignments(words: list[str]) -> list[str]:
+    """Messages give settings as `key: value`. Pasted, the shell may split one at its spaces."""
+    entries: list[str] = []
+    for word in words:
+        last = entries[-1] if entries else ""
+        is_open = sum(map(last.count, "[{")) > sum(map(last.count, "]}"))
+        if (is_open or re.fullmatch(r"\w+:", last)) and "=" not in word:
+            entries[-1] += f" {word}"
+        else:
+            entries.append(word)
+    return [re.sub(r"^(\w+): ", r"\1=", entry) for entry in entries]
+
+
 def run(
     tables: list[str],
     output: str | None,
@@ -127,7 +141,7 @@ def run(
     jobs: Jobs,
 ) -> None:
     settings = _from_file(configfile) if configfile else {}
-    for entry in config:
+    for entry in _assignments(config):
         key, equals, value = entry.partition("=")
         if not equals:
             raise InputError(

@@ -135,7 +135,9 @@ def _as_table(rows: Any, settings: Settings) -> Table:
         else:
             named = zip(_positional(len(rows[0])), zip(*rows, strict=True), strict=True)
         try:
-            rows = pl.DataFrame(ids + [_series(name, cells) for name, cells in named])
+            columns = ids + [_series(name, cells) for name, cells in named]
+            rows = pl.DataFrame(columns)
+            rows.columns = [column.name for column in columns]  # it invents a name for a blank one
         except (pl.exceptions.DuplicateError, pl.exceptions.ShapeError):
             raise InputError("The columns need different names and equal lengths.") from None
     return Frames(_NAME, rows.head(1000), lambda: [rows], rows.height, settings)
@@ -158,11 +160,13 @@ def _ranges(x: Matrix) -> tuple[Vector, Vector]:
 
 def _may_be_turned(rows: Any, names: list[str], settings: Settings) -> bool:
     if _index(rows) is None:
-        return variables_in_rows.heads_features(names[0])
+        return variables_in_rows.may_head_features(names[0])
     ids = pl.Series([str(name) for name in rows.index[:SAMPLED_ROWS]])
-    if variables_in_rows.names_features(str(rows.index.name or ""), ids):
+    heading = str(rows.index.name or "")
+    if variables_in_rows.names_features(heading, ids) or variables_in_rows.is_a_group_row(ids[0]):
         return True
-    if not variables_in_rows.is_long(*rows.shape):
+    is_long = variables_in_rows.is_long(*rows.shape)
+    if not is_long and not variables_in_rows.hints_at_features(heading, ids, names):
         return False
     return has_variables_in_rows(as_table(rows.iloc[:SAMPLED_ROWS], settings), settings)
 

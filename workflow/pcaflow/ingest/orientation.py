@@ -1,6 +1,7 @@
 """Which way round a table lies, and which of a turned table's columns are its samples."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -98,12 +99,10 @@ def file_columns(table: Table, settings: Settings, chosen: Sequence[str]) -> Fil
 
 
 def _has_group_row(table: Table) -> bool:
-    if not isinstance(table, Delimited):
-        return False
-    rows = [*table.layout.below_header, *table.layout.sample[:2]]
+    rows = table.first_rows()
     numeric = [style.numeric for style in table.formats({})]
     return sum(numeric) > len(numeric) / 2 and any(
-        variables_in_rows.gives_groups(row.cells) for row in rows
+        variables_in_rows.gives_groups(row.cells, below.cells) for row, below in pairwise(rows)
     )
 
 
@@ -119,7 +118,7 @@ def has_variables_in_rows(table: Table, settings: Settings) -> bool:
         j
         for j, name in enumerate(table.names[:_LEADING])
         if not styles[j].numeric
-        or (j == 0 and (is_id_like(name) or variables_in_rows.heads_features(name)))
+        or (j == 0 and (is_id_like(name) or variables_in_rows.may_head_features(name)))
     ]
     if settings.id not in (None, "none"):
         leading = Matcher(table.names, table.file).exact(settings.id)[:1]
@@ -132,7 +131,9 @@ def has_variables_in_rows(table: Table, settings: Settings) -> bool:
     named = [j for j in leading if variables_in_rows.names_features(headings[j], ids[j])]
     rows, key = table.estimated_rows(), (named or leading)[0]
     is_long = variables_in_rows.is_long(rows, len(styles) - 1) and could_name_rows(ids[key])
-    if not (named or has_group_row or is_long):
+    is_hinted = variables_in_rows.hints_at_features(headings[key], ids[key], table.names)
+    is_hinted = is_hinted and could_name_rows(ids[key])
+    if not (named or has_group_row or is_long or is_hinted):
         return False
 
     columns, _, samples, _ = file_columns(table, settings, in_header(table, settings.columns))
@@ -148,5 +149,6 @@ def has_variables_in_rows(table: Table, settings: Settings) -> bool:
         x,
         rows,
         has_group_row,
+        is_hinted,
     )
     return variables_in_rows.found(evidence, settings)

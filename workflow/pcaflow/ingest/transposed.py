@@ -14,7 +14,6 @@ from pcaflow.judgements import not_a_sample
 from pcaflow.judgements.advice import setting
 from pcaflow.judgements.other_rows import data_blocks, rereading
 from pcaflow.ledger import InputFile, Notice
-from pcaflow.reading.delimited import Delimited
 from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.names import Matcher
 from pcaflow.reading.table import Reading, Table, stray_cells
@@ -87,7 +86,7 @@ class Transposed(Arrays):
         ]
 
         # Rows of text under the header, such as each sample's group, are labels.
-        notes = table.layout.below_header if isinstance(table, Delimited) else []
+        notes = table.notes()
         note_names = [
             row.cells[names_at or 0].strip(PADDING) or f"line {row.line}" for row in notes
         ]

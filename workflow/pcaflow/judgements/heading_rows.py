@@ -9,6 +9,7 @@
   colon or is a word for codes; it is the only word among dates; its numbers are unlike the data.
   A word among dates whose numbers are unlike the data, but are no small codes, stops the run.
 - The header's names in another order stop the run, because the rows below may follow that order.
+- So does a title, then the header, then dates that start again: that is a `second_table`.
 """
 
 import re
@@ -96,6 +97,19 @@ def description_rows(first: Block, cells: Sequence[pl.Series], names: list[str])
         is_nameless = bool(first.texts) and (name.startswith(("#", "{")) or is_id_like(name))
         if 2 * len(words) >= len(cells) and (all_differ or echoes or is_nameless):
             yield int(first.lines[row])
+
+
+def second_table(block: Block, headers: set[int], titles: set[int]) -> int | None:
+    """The line of a titled header below which dates such as 192607 start again."""
+    for line in sorted(headers) if block.texts else ():
+        row = int(np.searchsorted(block.lines, line))
+        if line - 1 in titles and 0 < row < len(block.lines) - 1:
+            dates = block.texts[0].gather([0, row - 1, row + 1]).str.strip_chars()
+            if dates.str.contains("^(?:1[89]|20)[0-9]{2,6}$").all():
+                first, above, below = dates.cast(pl.Int64)
+                if first <= above >= below:
+                    return line
+    return None
 
 
 class Repeats:

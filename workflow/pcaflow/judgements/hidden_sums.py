@@ -19,6 +19,8 @@ def _are_sums(values: Matrix, sums: Matrix) -> Indices:
     agree = (np.abs(values - sums) <= ROUNDED_TERMS * np.abs(values)) & (values != 0)
     filled = (values != 0).sum(axis=1)
     rows = np.flatnonzero(agree.sum(axis=1) >= np.maximum(2, _SUMMED_SHARE * filled))
+    if not len(rows):
+        return rows
     chances = np.where(agree[rows], chance_by_digits(values[rows]), 1).prod(axis=1)
     return np.compress(chances <= _WORTH_A_LOOK, rows)
 
@@ -36,8 +38,9 @@ def _sums_of_rows_above(x: Matrix, is_row: Mask) -> Iterator[tuple[int, int]]:
         is_close = np.abs(before[first, j] - start) <= ROUNDED_TERMS * x[:, j]
         has_two_terms = first + is_row[first] < every
         rows = np.flatnonzero(is_close & is_row & has_two_terms)
-        rows = rows[_are_sums(x[rows], before[rows] - before[first[rows]])]
-        yield from zip(rows.tolist(), first[rows].tolist(), strict=True)
+        if len(rows):
+            rows = rows[_are_sums(x[rows], before[rows] - before[first[rows]])]
+            yield from zip(rows.tolist(), first[rows].tolist(), strict=True)
 
 
 def possible_sums(table: Stretches, among: Indices) -> dict[int, list[Indices]]:

@@ -74,7 +74,7 @@ class Lookout:
         self._last = [*self._last[-1:], self._part(block, max(early, count - END_ROWS), count)]
         striking = []
         for i, j in enumerate(self._number_at[self._probed]):
-            column = block.numbers[:, j]
+            column = np.ascontiguousarray(block.numbers[:, j])
             if np.isnan(total := column.sum()):
                 total = (column := np.nan_to_num(column)).sum()
             self._sums[i] += total

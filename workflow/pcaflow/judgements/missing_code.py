@@ -27,7 +27,7 @@ def _shapes() -> list[float]:
     whole = [nine // 9 * digit for nine in nines for digit in (7, 8, 9)]
     whole += [nine - less for nine in nines for less in (1, 2)]
     with_decimals = [float(f"{nine}.{tail}") for nine in nines[:5] for tail in (9, 99, 999)]
-    of_one_sign = [7, 8, 9, -1, -7, -8, -9, -66, -666, -6666, -999.25, -32767, -32768]
+    of_one_sign = [7, 8, 9, -1, -7, -8, -9, -9.99, -66, -666, -6666, -999.25, -32767, -32768]
     return [*of_one_sign, *(sign * code for code in whole + with_decimals for sign in (1, -1))]
 
 
@@ -40,7 +40,7 @@ _VALUES = np.array(sorted(_CODES))
 _HUGE, _LARGEST_FLOAT32 = 1e20, 3.5e38
 _TOP_OF_A_SCALE, _FEWEST_ANSWERS = 10, 6
 # A code in many cells needs less distance than one in a single cell.
-_MANY_CELLS = 5
+_SEVERAL_CELLS, _MANY_CELLS = 3, 5
 # The share of the suspect columns that may end on a code by chance.
 _BY_CHANCE = 0.05
 _MOST_COLUMNS_IN_A_SETTING = 40
@@ -105,10 +105,11 @@ class _Tally:
     def is_a_scale_below(self, code: float) -> bool:
         """Whether the others are consecutive, and so many that a hole after them is no chance."""
         points = len(self.scale or ())
-        is_full = (points == self.high - self.low + 1 and self.low <= 2) or abs(
-            code
-        ) > _TOP_OF_A_SCALE
-        return is_full and self.count >= max(2 * points, _FEWEST_ANSWERS)
+        is_full = points == self.high - self.low + 1 and self.low <= 2
+        # Counts thin out towards their top, and may skip a number or two.
+        is_a_tail = self.low == 0 and 0 < code - self.high <= 3 and self.cells[code] == 1
+        is_apart = (is_full and not is_a_tail) or abs(code) > _TOP_OF_A_SCALE
+        return is_apart and self.count >= max(2 * points, _FEWEST_ANSWERS)
 
     def gap_to(self, code: float) -> float:
         """How far it lies outside the others, and 0 if it is of their order of size."""
@@ -124,8 +125,12 @@ class _Tally:
             return max(-self.low, self.high) < abs(code) / 1e6
         if code < 0:
             only_negative, is_usual = self.low >= 0, code in _CODES
+            if code == -9.99:
+                return repeats and (only_negative or gap > span / 2)
             if code > -10:
-                return code == -9 and only_negative and cells > 2
+                # −1 is only a step below values that start at 0 or 1.
+                is_apart = code == -9 or (code == -1 and self.low > 1)
+                return is_apart and only_negative and cells >= _SEVERAL_CELLS
             if repeats and (only_negative or gap > span / 4):
                 return is_usual or cells >= _MANY_CELLS
             if code < -100:
@@ -133,8 +138,10 @@ class _Tally:
             return code <= -99 and gap > 3 * span
         is_all_nines = set(f"{code:.10g}") <= set("9.") and code > 100
         are_prices = self.low > _TOP_OF_A_SCALE and int(self.low) % 10 == 9 == int(self.high) % 10
-        if code <= 99 or are_prices or not (repeats or is_all_nines):
+        if code < 10 or are_prices or not (repeats or is_all_nines):
             return False
+        if code <= 99:  # as often measured as not, unless it recurs where nothing else comes near
+            return self.cells[code] >= _SEVERAL_CELLS and gap > 3 * max(span, self.high)
         if repeats:
             return gap > (span / 2 if cells >= _MANY_CELLS else span)
         mean = self.total / self.count
@@ -176,7 +183,10 @@ def _candidates(numbers: Numbers, shared: Vector) -> list[int]:
 
 def _may_hold_a_code(tally: _Tally, low: float, high: float) -> bool:
     """From the first rows. More rows can only bring the other values nearer."""
-    if not tally.count or (tally.scale and (low < 0 or high > tally.high + 1)):
+    if not tally.count or tally.off_the_scale():
+        return True
+    seen = (tally.low, tally.high, *tally.cells)
+    if tally.scale and (low < min(*seen, 0) or high > max(seen) + 1):
         return True
     return any(tally.gap_to(end) for end in (low, high) if abs(end) >= 9)
 
@@ -228,7 +238,7 @@ class Suspicion:
         codes = list(self.columns)
         names = list(dict.fromkeys(name for each in self.columns.values() for name in each))
         cause = f"{self.first}, so it looks like a code for a missing value"
-        cause += f", as does {', '.join(codes[1:])}." if codes[1:] else "."
+        cause += f". The same holds for {', '.join(codes[1:])}." if codes[1:] else "."
         if len(names) > 1:
             cause += f" Such cells are in {listed(names)}."
         as_missing = setting("na_values", self._as_missing(settings, names))

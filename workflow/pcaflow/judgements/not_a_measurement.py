@@ -34,6 +34,7 @@ _THINGS = _PEOPLE | {
     *("obs", "observation", "record", "row", "serial", "s", "sl", "sr", "seq", "sequence", "order"),
     *("run", "trial", "entry", "accession", "customer", "employee", "interview", "parcelle"),
 }
+_PLACES = {"site", "station", "district"}
 _NUMBER = {"no", "nr", "nb", "num", "number", "numero", "nummer", "index", "idx", "#", "n"}
 _CODE = {"code", "zip", "zipcode", "postcode", "fips", "id", "pid", "uid", "hhid", "caseid", "seqn"}
 _YEAR = {"year", "yr", "annee", "jahr", "ano", "anno"}
@@ -51,8 +52,8 @@ _GROUP = {
     *("class", "classe", "group", "groupe", "grp", "gruppe", "grupo", "target", "label", "type"),
     *("category", "cluster", "batch", "lot", "block", "bloc", "plate", "lane", "flowcell", "rep"),
     *("replicate", "replication", "treatment", "trt", "arm", "cohort", "sex", "sexe", "gender"),
-    *("region", "site", "station", "location", "district", "country", "season", "genotype"),
-    *("variety", "cultivar"),
+    *("region", "location", "country", "season", "genotype", *_PLACES),
+    *("variety", "cultivar", "segment"),
 }
 # These also name counts, such as the species found on a plot.
 _PERHAPS_GROUP = {"species", "outcome", "diagnosis", "origin", "run", "trial", "condition"}
@@ -100,7 +101,7 @@ def _by_name(words: list[str], values: Vector, rows: int) -> Reason | None:
         return Reason.GROUPS
     if last in _PERHAPS_GROUP and alone and repeats and low <= 1 and high <= _VERY_FEW_GROUPS:
         return Reason.GROUPS
-    if words[-1] in _CODE or (alone and last in _PEOPLE):
+    if last in _CODE or (alone and last in _PEOPLE | _PLACES):
         return Reason.IDENTIFIERS
     in_order = (steps >= 0).all() or (steps <= 0).all()
     if alone and last in _THINGS:

@@ -19,8 +19,9 @@ from pcaflow.settings import Settings
 _POSITIONS = re.compile(
     r"(?i)chr|start|end|strand|width|(gene|transcript|effective)?[_. ]?length|entrez.*"
 )
+MASS_TO_CHARGE = re.compile(r"(?i:(row )?m/?z(med|min|max)?)")
 _STATISTICS = re.compile(
-    r"(?i)(row )?(m/?z(med|min|max)?|rt(med|min|max)|retention time.*)|base ?mean|lfcse|fdr"
+    rf"(?i){MASS_TO_CHARGE.pattern}|(row )?(rt(med|min|max)|retention time.*)|base ?mean|lfcse|fdr"
     r"|log2? ?(fc|fold ?change)|(adj[_. ]?)?[pq][_. -]?(val|value|adj)"
 )
 # The columns of each quantity, the most comparable between samples first.

@@ -4,7 +4,7 @@ A lookout sees the blocks pass. Only if it has a suspect is the whole table exam
 rows are then left out does the reading start afresh.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -72,15 +72,15 @@ def data_blocks(table: Table, reading: Reading, settings: Settings) -> Iterator[
         raise _ReadAgain
 
 
-def _lines_to_skip(table: Table, settings: Settings) -> set[int]:
-    """An entry of `skip_lines` is a number, or for one file only `FILE:NUMBER`."""
+def _lines_to_skip(table: Table, settings: Settings) -> list[str]:
+    """An entry of `skip_lines` is `12`, `12..` for all from there on, or for one file `FILE:12`."""
     if table.place == "column":  # the lines were skipped before the table was turned
-        return set()
-    path, lines = Path(table.file).parts, set()
+        return []
+    path, lines = Path(table.file).parts, []
     for file, _, line in (entry.rpartition(":") for entry in settings.skip_lines):
         parts = Path(file).parts
         if path[len(path) - len(parts) :] == parts:
-            lines.add(int(line))
+            lines.append(line)
     return lines
 
 
@@ -91,7 +91,9 @@ class _Examination:
         self, table: Table, reading: Reading, settings: Settings, lookout: Lookout
     ) -> None:
         self._table, self._reading, self._settings = table, reading, settings
-        self._lookout, self._chosen = lookout, _lines_to_skip(table, settings)
+        self._lookout, entries = lookout, _lines_to_skip(table, settings)
+        self._chosen = {int(entry.rstrip(".")) for entry in entries}
+        self._end = min((int(e[:-2]) for e in entries if e.endswith("..")), default=np.inf)
         self._judges_headings = "heading_rows" not in settings.as_is
         self._judges_summaries = "summary_rows" not in settings.as_is
         numbers, texts = Evidence.of(reading)
@@ -154,6 +156,7 @@ class _Examination:
                 is_named = names.is_in(list(self._settings.supplementary_rows)).to_numpy()
                 self._spared.update(block.lines[is_named].tolist())
             earlier = len(self._found)
+            self._chosen.update(block.lines[block.lines >= self._end].tolist())
             self._skip(list(self._chosen.intersection(block.lines.tolist())), "skip_lines")
             if self._judges_headings:
                 self._judge_headings(block, written)
@@ -171,6 +174,15 @@ class _Examination:
             codes, doubtful = heading_rows.code_rows(_without(block, [*found, *self._chosen]))
             self._judged("heading_rows", heading_rows.DOUBT, "heading", codes, doubtful)
         self._skip(list(found - self._chosen), "heading")
+        if "second_table" not in self._settings.as_is:
+            titles = {line.line for line in table.skipped if line.reason == "comment"}
+            if start := heading_rows.second_table(block, found - self._chosen, titles):
+                raise InputError(
+                    f"{table.file}, {table.place} {start}: under a title and the header, the dates "
+                    "start again, so this looks like a second table. To analyse the first alone, "
+                    f"set {self._skipping([f'{start}..'])}. If all are one table, set "
+                    f"{switched_off('second_table', self._settings.as_is)}."
+                )
 
     def _folded(self, rows: Stretches) -> Stretches:
         kept = np.zeros(len(rows), dtype=bool)
@@ -211,6 +223,11 @@ class _Examination:
                 f"of data in {table.file}. Correct the number, or remove it."
             )
 
+    def _skipping(self, lines: Sequence[int | str]) -> str:
+        # Shards and new rows have lines of the same numbers, so a file is always named.
+        prefix = f"{self._table.file}:" if Path(self._table.file).is_file() else ""
+        return setting("skip_lines", [*self._settings.skip_lines, *(f"{prefix}{n}" for n in lines)])
+
     def _message(self, judgement: str, doubt: str, lines: list[int]) -> str:
         table, (line, text) = self._table, self._texts(lines[:1])[0]
         others = f" So do {len(lines) - 1:,} more." if lines[1:] else ""
@@ -218,12 +235,7 @@ class _Examination:
             names = (text.partition(",")[0] for _, text in self._texts(lines))
             remedy = setting("exclude", [*self._settings.exclude, *names])
         else:
-            # Shards and new rows have lines of the same numbers, so a file is always named.
-            prefix = f"{table.file}:" if Path(table.file).is_file() else ""
-            remedy = setting(
-                "skip_lines",
-                [*self._settings.skip_lines, *(f"{prefix}{n}" for n in lines[:_LINES_NAMED])],
-            )
+            remedy = self._skipping(lines[:_LINES_NAMED])
         return (
             f"{table.file}, {table.place} {line}: {quoted(text)} {doubt}.{others} To leave out "
             f"such rows, set {remedy}. If they are data, set "

@@ -21,7 +21,14 @@ import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Indices, Mask
-from pcaflow.judgements.coincidence import PLACES, Row, in_most_columns, last_digit, own_parts
+from pcaflow.judgements.coincidence import (
+    PLACES,
+    ROUNDED_TERMS,
+    Row,
+    in_most_columns,
+    last_digit,
+    own_parts,
+)
 from pcaflow.judgements.hidden_sums import possible_sums
 from pcaflow.judgements.scopes import Scopes
 from pcaflow.judgements.stretches import Statistics, Stretches
@@ -44,6 +51,8 @@ _LABEL_AFTER = 5
 _MANY = 20
 # Fewer rows than this often match another by chance, so only a name can vouch for it.
 _FEWEST_TERMS = 4
+# Subtotals and their terms make up this share of a table.
+_MOST_ROWS = 0.75
 # Two statistics that are both roughly right count, if they have so many cells between them.
 _CELLS_OF_A_ROUGH_MATCH = 6
 # So many adjacent suspects are one another's company.
@@ -94,6 +103,7 @@ class Trial:
         self._matches: dict[int, _Match] = {}
         self._proven: set[int] = set()
         self._sums: dict[int, list[Indices]] = {}
+        self._has_subtotals = False
 
     def verdict(self) -> Verdict:
         for _ in range(_ROUNDS):
@@ -101,6 +111,7 @@ class Trial:
             self.names = dict(sorted((dict.fromkeys(self._sums, _UNNAMED) | self.names).items()))
             if not self.names:
                 break
+            self._has_subtotals |= self._sums_cover_the_table()
             before = self._matching(), len(self._proven)
             self._match_all()
             self._proven |= {r for r, chance in self._chances().items() if chance <= _PROVEN}
@@ -116,6 +127,12 @@ class Trial:
         mask = np.zeros(len(self._table), dtype=bool)
         mask[list(rows)] = True
         return mask
+
+    def _sums_cover_the_table(self) -> bool:
+        """Whether it is laid out in groups of rows, each with its own sum."""
+        terms = [rows for choices in self._sums.values() for rows in choices]
+        covered = {*self._sums, *chain.from_iterable(terms)}
+        return len(self._sums) > 1 and len(covered) >= _MOST_ROWS * len(self._table)
 
     def _matching(self) -> set[int]:
         return self._proven | {r for r, match in self._matches.items() if match.chance < _DOUBTFUL}
@@ -191,6 +208,11 @@ class Trial:
         exceeds = np.abs(cells.values) > np.fmax(np.abs(of.low), np.abs(of.high))
         assert self._data is not None
         if (found.cells & exceeds).sum() < 2 or self._data.filled.max() < _FEWEST_TERMS:
+            return 1.0, False
+        # Ten nuggets are four and six, and the third standard is the first two.
+        if is_inside and of.filled.max() <= _FEWEST_TERMS and not self._has_subtotals:
+            return 1.0, False
+        if np.allclose(cells.values, 2 * of.high, rtol=ROUNDED_TERMS):  # a series that doubles
             return 1.0, False
         is_closing = not is_inside and of.filled.max() >= _FEWEST_TERMS
         tries = 1 if is_closing else _INSIDE * len(self._table)

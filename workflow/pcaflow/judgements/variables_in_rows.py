@@ -2,8 +2,9 @@
 
 The evidence is ids that are named as genes, probes, proteins, OTUs or features, or a row that gives
 each column's group; and columns on one common scale, as samples are. The run stops on the name
-alone, and for a long table of counts with no such name. Columns that are named as properties, such
-as length and mass, show that the rows are the individuals after all.
+alone, and with no such name for a long table of counts, or for columns that go together as samples
+do beside a lesser sign, such as ids in the shape of gene symbols. Columns that are named as
+properties, such as length and mass, show that the rows are the individuals after all.
 """
 
 import re
@@ -23,6 +24,7 @@ from pcaflow.settings import Settings
 _FEATURES = (
     "gene|ensgene|ensembl|entrez|hgnc|transcript|target(?= id)|tracking|probe ?set|probe|protein"
     "|uniprot|peptide|otu|zotu|asv|taxon|taxa|feature|metabolite|mi ?r(?:na)?|id ref|cp ?g"
+    "|hugo|clade"
 )
 _FEATURE_HEADING = re.compile(
     rf"(?:# |majority |pg |ensembl |entrez )?(?:{_FEATURES})s? ?"
@@ -30,11 +32,18 @@ _FEATURE_HEADING = re.compile(
 )
 _FEATURE_ID = (
     r"^(?:ENS[A-Z]*[GTP][0-9]{6}|[0-9]+(?:_[a-z])?_at$|ILMN_[0-9]|cg[0-9]{8}|AT[0-9]G[0-9]{5}|FBgn[0-9]"
-    r"|WBGene[0-9]|[a-z]{3}-(?:miR|let)-|[NX]M_[0-9]|(?i:z?otu|asv|gene|probe)[_ .-]?[0-9]+$)"
+    r"|WBGene[0-9]|[a-z]{3}-(?:miR|let)-|[NX]M_[0-9]|(?i:z?otu|asv|gene|probe)[_ .-]?[0-9]+$"
+    r"|[kd]__[A-Z]|sp\|[A-Z][0-9])"
 )
+# These may head individuals as well: compounds by their properties, or shares by their prices.
+_PERHAPS_FEATURES = {"symbol", "compound", "lipid", "accession"}
+_GENE_SYMBOL = r"^([A-Z][A-Za-z]+)[0-9]{1,3}(?:[A-Za-z]{1,3}[0-9]{0,4})?$"
+_SAMPLE_NAME = re.compile(r"GSM[0-9]|[SED]RR[0-9]|TCGA|(?i:.*\.(mzx?ml|bam|cel)\b)")
+_YEAR = re.compile(r"(?:.*[^0-9])?(?:19|20)[0-9]{2}(?![0-9])")
 _INDIVIDUALS = {"sample", "subject", "patient", "site", "plot", "cell", "date", "day", "time"}
 _INDIVIDUALS |= {"country", "city", "county", "state", "region", "station", "player", "document"}
 _GROUP_ROW = {"label", "class", "group", "condition", "treatment", "phenotype", "type", "groups"}
+_A_CODE = re.compile(r"(?:10|[0-9])(?:\.0)?")
 _PROPERTIES = {
     *("length", "len", "mass", "weight", "mw", "kda", "size", "charge", "pi", "isoelectric", "gc"),
     *("hydrophobicity", "gravy", "aromaticity", "instability", "helix", "sheet", "solubility"),
@@ -45,6 +54,7 @@ _PROPERTIES = {
 # Libraries differ so much in depth. Different quantities usually differ by more.
 _DEPTHS, _SPREADS_APART = 10, 4
 _FEWEST_SAMPLES, _NAMES_READ = 3, 100
+_SYMBOLS_WITH_A_NUMBER, _MANY_STEMS, _GENES_IN_A_FAMILY = 0.4, 6, 5
 _LONG, _ROWS_PER_COLUMN, _HIGH_COUNT = 200, 5, 100
 # Samples agree on which genes are abundant.
 _AGREEMENT = 0.8
@@ -60,10 +70,15 @@ class Evidence(NamedTuple):
     values: Matrix
     rows: int  # about so many in all
     has_group_row: bool
+    is_hinted: bool  # by `hints_at_features`
 
 
 def heads_features(name: str) -> bool:
     return _FEATURE_HEADING.fullmatch(" ".join(words_of(name))) is not None
+
+
+def may_head_features(name: str) -> bool:
+    return heads_features(name) or not_a_sample.MASS_TO_CHARGE.fullmatch(name) is not None
 
 
 def heads_individuals(name: str) -> bool:
@@ -81,11 +96,37 @@ def names_features(heading: str, ids: pl.Series) -> bool:
     return heads_features(heading) or 2 * ids.str.contains(_FEATURE_ID).sum() > len(ids)
 
 
-def gives_groups(cells: Sequence[str]) -> bool:
-    """Whether a row is one such as `Label, ctl, ctl, fed, fed`."""
+def hints_at_features(heading: str, ids: pl.Series, names: Sequence[str]) -> bool:
+    """Lesser signs than `names_features`. `names` are those of the file's columns."""
+    names = names[:_NAMES_READ]
+
+    def are_most(pattern: re.Pattern[str]) -> bool:
+        return 2 * sum(bool(pattern.match(name)) for name in names) > len(names)
+
+    if are_most(_SAMPLE_NAME) or any(map(not_a_sample.MASS_TO_CHARGE.fullmatch, names)):
+        return True
+    # Genes are of many families, where samples are numbered under a few stems.
+    stems = ids.str.extract(_GENE_SYMBOL).drop_nulls()
+    are_symbols = len(stems) >= _SYMBOLS_WITH_A_NUMBER * len(ids)
+    are_symbols &= stems.n_unique() >= max(_MANY_STEMS, len(stems) / _GENES_IN_A_FAMILY)
+    is_headed = not _PERHAPS_FEATURES.isdisjoint(words_of(heading))
+    return (are_symbols or is_headed) and not are_most(_YEAR)
+
+
+def is_a_group_row(name: str) -> bool:
+    return not _GROUP_ROW.isdisjoint(words_of(name))
+
+
+def gives_groups(cells: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether a row is one such as `Label, ctl, ctl, fed, fed`, or 0 and 1 above other numbers."""
     groups = [cell.strip() for cell in cells[1:] if cell.strip()]
-    is_named = not _GROUP_ROW.isdisjoint(words_of(cells[0]))
-    return is_named and 1 < len(set(groups)) < len(groups) and all(g[0].isalpha() for g in groups)
+    if not is_a_group_row(cells[0]) or not 1 < len(set(groups)) < len(groups):
+        return False
+    if all(group[0].isalpha() for group in groups):
+        return True
+    are_codes = all(map(_A_CODE.fullmatch, groups)) and 2 * len(set(groups)) <= len(groups)
+    measured = sum(not _A_CODE.fullmatch(cell.strip()) for cell in below[1:])
+    return are_codes and len(words_of(cells[0])) == 1 and 2 * measured > len(groups)
 
 
 def is_long(rows: int, columns: int) -> bool:
@@ -111,38 +152,47 @@ def _agree(x: Matrix) -> bool:
     return bool(np.median(r[np.triu_indices(len(r), 1)]) >= _AGREEMENT)
 
 
+def _go_together(x: Matrix) -> bool:
+    return x.shape[1] >= _FEWEST_SAMPLES and bool(_on_the_common_scale(x).all()) and _agree(x)
+
+
 def _are_counts_of_genes(x: Matrix) -> bool:
     values = known(x.ravel())
     if not len(values) or values.min() < 0 or values.max() < _HIGH_COUNT or not are_whole(values):
         return False
     spans_orders = np.quantile(values, 0.9) >= _DEPTHS * np.quantile(values, 0.1)
-    return bool(spans_orders and _on_the_common_scale(x).all() and _agree(x))
+    return bool(spans_orders) and _go_together(x)
 
 
 def _are_properties(names: list[str], are_samples: bool) -> bool:
-    named = sum(not _PROPERTIES.isdisjoint(words_of(name)) for name in names[:_NAMES_READ])
+    words = [set(words_of(name)) for name in names[:_NAMES_READ]]
+    # One quantity in every column, such as a peak's area, is what each sample has.
+    properties = _PROPERTIES - set.intersection(*words) if are_samples else _PROPERTIES
+    named = sum(not properties.isdisjoint(each) for each in words)
     return 2 * named >= len(names) or (named > 1 and not are_samples)
 
 
 def found(table: Evidence, settings: Settings) -> bool:
     """Whether to turn the table. Raises InputError in doubt."""
-    file, heading, ids, names, x, rows, has_group_row = table
+    file, heading, ids, names, x, rows, has_group_row, is_hinted = table
     x = x[(np.nan_to_num(x) != 0).any(axis=1)]
     if len(names) < 2 or len(x) < 2:
         return False
     turn = setting("variables_in", "rows")
     otherwise = f"If each row is an individual, set {setting('variables_in', 'columns')}."
     if not has_group_row and not names_features(heading, ids):
-        if (
-            is_long(rows, len(names))
-            and _are_counts_of_genes(x)
-            and not _are_properties(names, True)
-        ):
-            raise InputError(
-                f"{file} is a long table of counts, whose columns ({listed(names, 3)}) go together "
-                f"as samples do. If each row is a variable, such as a gene, set {turn}. {otherwise}"
-            )
-        return False
+        if is_long(rows, len(names)) and _are_counts_of_genes(x):
+            kind = "is a long table of counts, whose columns"
+        elif is_hinted and _go_together(x):
+            kind = f"may have variables in its rows ({listed(ids.head(2))}…): its columns"
+        else:
+            return False
+        if _are_properties(names, True):
+            return False
+        raise InputError(
+            f"{file} {kind} ({listed(names, 3)}) go together as samples do. "
+            f"If each row is a variable, such as a gene, set {turn}. {otherwise}"
+        )
 
     alike, quantity = _on_the_common_scale(x), not_a_sample.best_quantity(names)
     are_samples = alike.sum() >= _FEWEST_SAMPLES and _agree(x[:, alike])

@@ -216,6 +216,13 @@ def find_formats(grid: Grid, semicolons: bool, settings: Settings) -> list[Forma
     numeric[list(affixed)] = [column.is_measurement for column in affixed.values()]
     points, commas = count[Kind.POINT], count[Kind.COMMA]
     of_column = np.where(points + commas == 0, "", np.where(points >= commas, ".", ","))
+    # One 3.5 among many 1,253 is the odd one out, where other columns have decimal commas.
+    for mark, others, two_ways in (
+        (",", points, count[Kind.COMMA_OR_THOUSANDS]),
+        (".", commas, count[Kind.POINT_OR_THOUSANDS]),
+    ):
+        if 2 * (of_column[numeric] == mark).sum() >= (of_column[numeric] != "").sum() > 0:
+            of_column[(others > 0) & (two_ways > others)] = mark
     marks = set(of_column[numeric]) - {""}
     of_file = decimal or (str(marks.pop()) if len(marks) == 1 else "")
     wary = np.full(len(numeric), thousands is None and "mixed_marks" not in settings.as_is)

@@ -39,6 +39,9 @@ def _head(chunks: Iterable[Chunk], file: str, skip_rows: int) -> tuple[str, int 
     return text.decoded(b"".join(data), file, 1), lines if chunk.last else None
 
 
+_WORDS_IN_A_CLAUSE = 4
+
+
 class Delimited(Table):
     def __init__(
         self,
@@ -84,6 +87,12 @@ class Delimited(Table):
 
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         return self._find_formats(self._sample_grid(more)) if more else self._formats
+
+    def first_rows(self) -> list[Record]:
+        return [*self.notes(), *self.layout.sample[:3]]
+
+    def notes(self) -> list[Record]:
+        return self.layout.below_header
 
     def with_variables_in_rows(self) -> Table:
         if self._settings.variables_in == "rows":
@@ -187,8 +196,13 @@ def _is_title(cells: list[str]) -> bool:
 
 
 def _swallowed_a_row(content: str, separator: str, width: int) -> bool:
-    lines = content.split("\n")[1:]
-    return any(line.count(separator) >= width - 1 and re.search("[0-9]", line) for line in lines)
+    def is_a_row(line: str) -> bool:
+        marks = line.count(separator)
+        if line.count(" ") > _WORDS_IN_A_CLAUSE * marks:  # prose, which has commas of its own
+            marks -= line.count(f"{separator} ")
+        return marks >= width - 1 and re.search("[0-9]", line) is not None
+
+    return any(map(is_a_row, content.split("\n")[1:]))
 
 
 def _from_line(chunk: Chunk, line: int) -> Chunk:

@@ -100,7 +100,7 @@ _NAMES = {
         "skewness, kurtosis, geometric mean, geomean, weighted mean, weighted average, "
         "interquartile range, confidence level, 95% ci",
         "iqr, skew, null count",
-        "mode, mad, missing, unique",
+        "mode, mad, missing, unique, lsd",
     ),
 }
 _TOKEN = re.compile(r"%?[^\W_]+%?|∑")

@@ -364,6 +364,14 @@ class Table(ABC):
     def sample(self, reading: Reading) -> Block:
         """The first rows, at little cost."""
 
+    def first_rows(self) -> list[Record]:
+        """A few, as text. They begin with any that `notes` would hold once the table is turned."""
+        return []
+
+    def notes(self) -> list[Record]:
+        """The rows of text under the header, which the blocks lack."""
+        return []
+
     def with_variables_in_rows(self) -> "Table":
         """The same table, known to be one in which rows of text may stand under the header."""
         return self

@@ -1,7 +1,8 @@
 """Tables that come with types: Parquet files, data frames and arrays."""
 
+import copy
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 import numpy as np
 import polars as pl
@@ -9,9 +10,10 @@ import polars as pl
 from pcaflow.arrays import Indices, Matrix
 from pcaflow.ledger import InputFile, Notice, SkippedLine
 from pcaflow.reading.as_text import as_text
-from pcaflow.reading.cells import Format, Grid, find_formats, numbers_as_text
+from pcaflow.reading.cells import Format, Grid, Kind, classify, find_formats, numbers_as_text
 from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.table import SAMPLED_ROWS, Block, Reading, Table
+from pcaflow.reading.text import Record
 from pcaflow.settings import Settings
 
 
@@ -33,6 +35,7 @@ class Frames(Table):
         self.file, self.names = file, head.columns
         self._head, self._frames, self._rows, self._settings = head, frames, rows, settings
         self._types, self._notices = head.dtypes, notices
+        self._notes: list[Record] = []
         self._labels = {
             j
             for j, (name, dtype) in enumerate(head.schema.items())
@@ -42,7 +45,27 @@ class Frames(Table):
     def leave_out(self, lines: Sequence[SkippedLine]) -> None:
         super().leave_out(lines)
         self.skipped = list(lines)
-        self._head = self._head.filter(self._kept(np.arange(1, self._head.height + 1)))
+        self._head = self._head.filter(self._kept(self._head_lines()))
+
+    def _head_lines(self) -> Indices:
+        return np.arange(self._head.height) + len(self._notes) + 1
+
+    def first_rows(self) -> list[Record]:
+        cells = [as_text(column).fill_null("") for column in self._head.head(3)]
+        return [Record(i + 1, list(row)) for i, row in enumerate(zip(*cells, strict=True))]
+
+    def notes(self) -> list[Record]:
+        return self._notes
+
+    def with_variables_in_rows(self) -> Table:
+        def is_text(row: Record) -> bool:
+            kinds = classify(pl.Series(row.cells[1:], dtype=pl.String))
+            return bool((kinds == Kind.TEXT).any() and (kinds < Kind.CODE).all())
+
+        table = copy.copy(self)
+        table._notes = list(takewhile(is_text, self.first_rows()))
+        table._head = self._head.slice(len(table._notes))
+        return table
 
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         # Numbers saved as text are still numbers, so text columns are judged as a CSV's are.
@@ -72,12 +95,13 @@ class Frames(Table):
         reading.doubtful = set(reading.doubtful) - self._labels
         for frame in self._frames():
             lines, start = np.arange(start, start + frame.height), start + frame.height
-            if self.left_out:
-                frame, lines = frame.filter(kept := self._kept(lines)), lines[kept]
+            if self.left_out or self._notes:
+                kept = self._kept(lines) & (lines > len(self._notes))
+                frame, lines = frame.filter(kept), lines[kept]
             yield self._block(frame, lines, reading)
 
     def sample(self, reading: Reading) -> Block:
-        return self._block(self._head, np.arange(1, self._head.height + 1), reading)
+        return self._block(self._head, self._head_lines(), reading)
 
     def _block(self, frame: pl.DataFrame, lines: Indices, reading: Reading) -> Block:
         frame = frame.clone()
@@ -124,6 +148,12 @@ class Arrays(Table):
         whole = (self._numbers[:20] == self._numbers[:20].round()).all(axis=0)
         styles = Format(whole=False), Format(whole=True)
         return [Format(numeric=False)] * len(self._texts) + [styles[w] for w in whole.tolist()]
+
+    def first_rows(self) -> list[Record]:
+        if len(self._texts) != 1:
+            return []
+        rows = zip(self._texts[0].head(3), self._numbers[:3].tolist(), strict=True)
+        return [Record(i + 1, [name, *map(str, row)]) for i, (name, row) in enumerate(rows)]
 
     def _text(self, column: int) -> pl.Series:
         if column < len(self._texts):

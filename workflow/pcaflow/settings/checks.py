@@ -27,6 +27,7 @@ JUDGEMENTS = (
     "numbered_groups",
     "summary_rows",
     "heading_rows",
+    "second_table",
     "correlation_matrix",
     "long_table",
     "words_among_numbers",
@@ -61,8 +62,8 @@ def texts(value: Any) -> tuple[str, ...]:
 
 def lines(value: Any) -> tuple[str, ...]:
     entries = texts(_words(value))
-    if not all(re.fullmatch(r"(.+:)?[1-9][0-9]{0,17}", entry) for entry in entries):
-        raise ValueError("it must list line numbers, such as [12, 13] or [north.csv:12].")
+    if not all(re.fullmatch(r"(.+:)?[1-9][0-9]{0,17}(\.\.)?", entry) for entry in entries):
+        raise ValueError("it must list line numbers, such as [12, 13], [40..] or [north.csv:12].")
     return entries
 
 
