@@ -14,7 +14,7 @@ from pcaflow.settings import Settings, resolve
 from pcaflow.settings.checks import JUDGEMENTS
 from pcaflow.words import Words, catalogue
 from pcaflow.words.paths import told_apart
-from support import factor_table
+from support import factor_table, snakemake, write
 
 
 @pytest.mark.parametrize(
@@ -113,3 +113,15 @@ def test_the_index_names_once_what_is_common(tmp_path, monkeypatch):
     assert "Diviseur des variances\u00a0: n − 1" in header
     assert "aucune (ACP non normée)" in raw
     assert not re.search("table.csv|Diviseur|ACP", plain)
+
+
+@pytest.mark.slow
+def test_a_page_of_shards_holds_no_folder_that_it_does_not_need(tmp_path):
+    rows = "id,a,b\n{0}1,1,2\n{0}2,2,1\n{0}3,4,\n{0}4,3,5\n{0}5,7,4\n"
+    inputs = [write(tmp_path, rows.format(site), f"{site}/d.csv") for site in ("north", "south")]
+    new_rows = write(tmp_path, rows.format("new"), "new.csv")
+    snakemake(tmp_path, "report", input=inputs, new_rows=new_rows, output=tmp_path / "out")
+    page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert tmp_path.name not in page
+    assert "(south/d.csv, line 4" in page
+    assert "<td>north/d.csv and south/d.csv</td>" in page

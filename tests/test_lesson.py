@@ -220,3 +220,10 @@ def test_trace_goes_through_each_transform_with_the_rows_own_numbers(tmp_path, c
     after = np.array(re.findall(r"→ +(\S+)", text), dtype=float)
     close(after, [*x[1] / size, *logs, -1, 0, 1])
     assert re.search(r"w +3 +/ +10 += +0.3\n", text)
+
+
+def test_columns_go_by_their_new_names_and_rows_keep_theirs(tmp_path):
+    table = "id,a,b\na,1,3\nb,2,1\nc,4,5\n"
+    reader, _ = read(tmp_path, table, rename={"a": "Age"}, transform="log")
+    assert reader.step["read"].table.header == reader.step["axes"].table.names == ["Age", "b"]
+    assert reader.step["data"].table.names == ["a", "b", "c"]

@@ -1,6 +1,7 @@
 """The ledger, in sentences."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -9,6 +10,7 @@ from pcaflow import files
 from pcaflow.ledger import NOT_MEASURED, IncompleteRow, InputFile, Role
 from pcaflow.results import Results
 from pcaflow.words import Escaped, Words
+from pcaflow.words.paths import told_apart
 
 _SKIPPED = (
     *("skip_rows", "skip_lines", "title", "units", "comment", "footnote"),
@@ -24,11 +26,16 @@ def used(results: Results, words: Words) -> Escaped:
     )
 
 
+# Each of a thousand shards may have a line to name.
+_told_apart = lru_cache(1)(told_apart)
+
+
 def _place(results: Results, words: Words, file: str, place: str, number: int) -> Escaped:
     where = words(place, number=str(number))
-    return (
-        where if len(results.ledger.inputs) == 1 else Escaped(f"{words.text(file, 200)}, {where}")
-    )
+    if len(results.ledger.inputs) == 1:
+        return where
+    names = _told_apart(tuple(one.file for one in results.ledger.inputs))
+    return Escaped(f"{words.text(names[file], 200)}, {where}")
 
 
 def _counted(source: InputFile, reason: str) -> str:
