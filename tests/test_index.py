@@ -61,6 +61,7 @@ def worded(language="en", **given):
         ("na_values", {"age": [9, 99]}, "9 and 99 in age", "9 et 99 dans age"),
         ("na_values", [], "none", "néant"),
         ("skip_lines", ["/home/ann/n.csv:12"], "12 of n.csv", "12 de n.csv"),
+        ("skip_lines", ["40.."], "40 onwards", "40 et suivantes"),
         ("new_rows", "/home/ann/new.csv", "new.csv", "new.csv"),
         ("rename", {"bmi": "IMC"}, "bmi as IMC", "bmi devient IMC"),
         ("weights", "unset", "unset", "unset"),

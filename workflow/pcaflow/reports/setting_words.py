@@ -37,14 +37,18 @@ def worded_settings(
     """All but `output`, which is a folder of the author's machine and changes no result."""
     files = files or file_names([settings])
     return [
-        WordedSetting(key, _name(key, words), _value(key, getattr(settings, key), words, files))
+        WordedSetting(
+            key, _name("s", key, words), _value(key, getattr(settings, key), words, files)
+        )
         for key in OF_ONE_ANALYSIS
         if key != "output"
     ]
 
 
-def _name(key: str, words: Words) -> Escaped:
-    return words(f"s_{key}") if f"s_{key}" in catalogue(words.language) else Escaped(key)
+def _name(prefix: str, name: str, words: Words) -> Escaped:
+    """A name that has no words yet must not stop a page."""
+    key = f"{prefix}_{name}"
+    return words(key) if key in catalogue(words.language) else Escaped(name)
 
 
 def _listed(items: Iterable[str], words: Words) -> Escaped:
@@ -63,13 +67,15 @@ def _pairs(form: str, mapping: Mapping[str, Any], words: Words) -> Escaped:
 
 def _transform(step: str | Mapping[str, Mapping[str, int]], words: Words) -> Escaped:
     if isinstance(step, str):
-        return words(f"s_transform_{step}")
+        return _name("s_transform", step, words)
     return words("s_transform_savgol", **step["savgol"])
 
 
 def _line(entry: str, words: Words, files: Mapping[str, str]) -> Escaped:
-    """Of `skip_lines`: `12`, or `north.csv:12`."""
+    """Of `skip_lines`: `12`, `12..` or `north.csv:12`."""
     file, _, number = entry.rpartition(":")
+    if number.endswith(".."):
+        number = words("s_onwards", number=number.rstrip("."))
     if not file:
         return Escaped(number)
     name = files.get(file) or told_apart([file])[file]
@@ -99,7 +105,7 @@ def _value(key: str, value: Any, words: Words, files: Mapping[str, str]) -> Esca
         case "rename" if isinstance(value, Mapping):
             return _pairs("s_shown_as", value, words)
         case "as_is":
-            return _listed((words(f"s_as_is_{name}") for name in value), words)
+            return _listed((_name("s_as_is", name, words) for name in value), words)
         case "pivot":
             return words("s_pivot_columns", **value)
         case "transform":

@@ -1,7 +1,7 @@
 p_method_title: The method, step by step
 p_mean: mean
 l_introduction: "Each step makes a table from the one before, and works out the marked cell. Numbers are rounded, so in other cells a calculator may differ by 1 in the last digit."
-l_exponents: "2.5e−6 means 2.5 × 10⁻⁶."
+l_exponents: "2.5e−6 means 2.5 × 10⁻⁶."
 l_cut: "The tables are too large to show whole. With the results in the folder DIR, `pcaflow trace DIR ID --all` prints all the arithmetic of the row ID, and `pcaflow show DIR` lists the stored tables."
 l_shown: "Shown: {parts}."
 l_some_rows: "{count} of {total} rows"

@@ -1,7 +1,7 @@
 p_method_title: La méthode, pas à pas
 p_mean: moyenne
 l_introduction: "Chaque étape tire un tableau du précédent et détaille le calcul de la case marquée. Les nombres sont arrondis : dans les autres cases, une calculatrice peut s’écarter de 1 sur le dernier chiffre."
-l_exponents: "2,5e−6 signifie 2,5 × 10⁻⁶."
+l_exponents: "2,5e−6 signifie 2,5 × 10⁻⁶."
 l_cut: "Les tableaux sont trop grands pour être montrés en entier. Si les résultats sont dans DOSSIER, `pcaflow trace DOSSIER NOM --all` affiche tous les calculs de l’individu NOM, et `pcaflow show DOSSIER` énumère les tableaux enregistrés."
 l_shown: "Extrait : {parts}."
 l_some_rows: "{count} lignes sur {total}"
