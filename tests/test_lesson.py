@@ -76,7 +76,7 @@ def random_case(seed):
     return table, settings
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", [*range(120), 420, 540])
 def test_a_calculator_gives_each_table_from_the_one_before(tmp_path, seed):
     table, settings = random_case(seed)
     reader, results = read(tmp_path, table, **settings)

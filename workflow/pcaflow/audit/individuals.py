@@ -111,21 +111,11 @@ class _Distances:
 
 
 def check_individuals(stored: Stored, audit: Audit) -> None:
-    axes, distances = stored.interpreted, _Distances(stored)
-    (values, vectors), names = stored.axes(axes), pl.Series(stored.variables)
+    axes, long = stored.interpreted, RowReader(stored, "individuals")
+    values, vectors = stored.axes(axes)
     of_axes = audit.check("individuals", "coordinates, distances, cos² and contributions")
-    unusual, reasons = (
-        None if name in stored.outdated else audit.check(name, claim)
-        for name, claim in (
-            ("outliers", "T², Q, their limits and the flags"),
-            ("outlier_causes", "the variables' shares of T² and Q"),
-        )
-    )
-    long, outliers, causes = (
-        RowReader(stored, name) for name in ("individuals", "outliers", "outlier_causes")
-    )
     rounding, per_variance = (
-        4 * summing(len(names)),
+        4 * summing(len(stored.variables)),
         np.where(values > 0, 100 * stored.n / stored.d / values, np.nan),
     )
     for block in stored.walk("standardized"):
@@ -154,7 +144,22 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
                 block.ids,
                 columns,
             )
-        table, kinds = outliers.take(len(y)), extra.astype(np.intp)
+    long.check_is_spent()
+
+
+def check_outliers(stored: Stored, audit: Audit) -> None:
+    distances, names = _Distances(stored), pl.Series(stored.variables)
+    unusual, reasons = (
+        None if name in stored.outdated else audit.check(name, claim)
+        for name, claim in (
+            ("outliers", "T², Q, their limits and the flags"),
+            ("outlier_causes", "the variables' shares of T² and Q"),
+        )
+    )
+    outliers, causes = RowReader(stored, "outliers"), RowReader(stored, "outlier_causes")
+    for block in stored.walk("standardized"):
+        y, kinds = block.matrices[0], (block.w == 0).astype(np.intp)
+        table = outliers.take(len(y))
         if unusual:
             unusual.same_text(table["id"], block.ids, "id")
             distances.check(unusual, table, y, kinds)
@@ -162,7 +167,7 @@ def check_individuals(stored: Stored, audit: Audit) -> None:
             reasons = None if unusual.wrong_cells else reasons
         if reasons:
             distances.check_causes(reasons, causes, table, y, kinds, names)
-    for reader in (long, outliers, causes) if reasons else (long, outliers):
+    for reader in (outliers, causes) if reasons else (outliers,):
         reader.check_is_spent()
 
 

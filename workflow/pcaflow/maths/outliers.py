@@ -46,7 +46,9 @@ def q_moments(other_values: Vector) -> tuple[float, float]:
 
 
 def sample_moments(q: Vector) -> tuple[float, float]:
-    return float(q.mean()), float(q.std(ddof=1))
+    mean = float(q.mean())
+    # Q is a square already, and its own square may be out of range.
+    return mean, mean * float((q / mean).std(ddof=1)) if mean else 0.0
 
 
 def q_limit(mean: float, deviation: float, level: float) -> float:
