@@ -1,22 +1,30 @@
 """What the figures hold, read back from their artists."""
 
 import re
+import subprocess
+import sys
 from itertools import combinations
 
 import numpy as np
 import polars as pl
 import pytest
+from fontTools.ttLib import TTFont
+from matplotlib import font_manager
+from matplotlib.collections import LineCollection
 from matplotlib.quiver import Quiver
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from pcaflow import PCA
+import in_process
+from pcaflow import PCA, files
 from pcaflow.figures import registry
-from pcaflow.figures.saving import styled
+from pcaflow.figures.interpretation import biplot, groups, outliers
+from pcaflow.figures.method import f1_projection
+from pcaflow.figures.saving import paint, styled
 from pcaflow.figures.view import View
 from pcaflow.results import Results
 from pcaflow.words import catalogue
-from support import DATA, analyse, close, factor_table, pcaflow, write
+from support import DATA, ENVIRONMENT, analyse, close, factor_table, pcaflow, write
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +33,7 @@ AWKWARD_NAMES = ["variable", "row", "PC1", "^a.*$", "*", "$x_1$", "<b>", "$a_$",
 
 def planned(stored):
     view = View(Results.open(stored.folder))
-    return {figure.name: figure.load().plan(view) for figure in registry.ALL}
+    return {figure.name: figure.load().plan(view).draw for figure in registry.ALL}
 
 
 def drawn(stored):
@@ -166,6 +174,83 @@ def test_awkward_names_are_ordinary_names(tmp_path):
     assert "^a.*$" in pcaflow(tmp_path, "show", "results", "eigenpairs").stdout
     assert "^a.*$" in pcaflow(tmp_path, "trace", "results", "1").stdout
     assert PCA(table).variables[:10] == AWKWARD_NAMES
+
+
+@pytest.mark.parametrize("table", ["decathlon.csv", "usarrests.csv"])
+def test_a_name_nearer_another_point_has_a_leader_line(tmp_path, table):
+    results = in_process.computed(tmp_path, pl.read_csv(DATA / table))
+    scores = results.table(files.PLANE_INDIVIDUALS)
+    with styled():
+        (axes,) = f1_projection.plan(View(results)).draw().axes
+        boxes = {text.get_text(): text.get_window_extent() for text in axes.texts}
+    points = axes.transData.transform(scores[:, 1:].to_numpy())
+    (leaders,) = axes.findobj(LineCollection)
+    starts = axes.transData.transform([start for start, _ in leaders.get_segments()])
+    in_doubt = 0
+    for name, box in boxes.items():
+        own = scores["id"].index_of(name)
+        for nearest in (np.clip(points, box.min, box.max), (box.min + box.max) / 2):
+            if np.linalg.norm(points - nearest, axis=1).argmin() != own:
+                in_doubt += 1
+                assert np.linalg.norm(starts - points[own], axis=1).min() < 0.01, name
+    assert in_doubt > 0
+    assert len(starts) < len(boxes)
+
+
+def test_an_svg_names_fonts_to_fall_back_on(tmp_path):
+    view = View(in_process.computed(tmp_path, factor_table(0, 8, 3)))
+    fonts = re.findall(r"font-family: ([^;\"]+)", paint(biplot.plan(view), ["svg"])["svg"].decode())
+    assert fonts
+    assert all(re.fullmatch("'DejaVu Sans', .*'Arial', .*sans-serif", font) for font in fonts)
+
+
+PAINT_A_RARE_LETTER = """
+import sys
+from pcaflow.figures.drawing.canvas import message
+from pcaflow.figures.drawing.data import Heading
+from pcaflow.figures.saving import paint
+from pcaflow.figures.spec import Plan
+from pcaflow.words import Words
+plan = Plan(lambda: message(Heading("", "\\U0010ff00"), Words()), [])
+sys.stdout.buffer.write(paint(plan, ["png"])["png"])
+"""
+
+
+def test_a_font_installed_after_the_first_run_is_seen(tmp_path):
+    folders = {"MPLCONFIGDIR": str(tmp_path / "cache"), "XDG_DATA_HOME": str(tmp_path)}
+
+    def painted():
+        command = [sys.executable, "-c", PAINT_A_RARE_LETTER]
+        return subprocess.check_output(command, env=ENVIRONMENT | folders)
+
+    without = painted()
+    font = TTFont(font_manager.findfont("DejaVu Serif"))
+    for record in font["name"].names:
+        if record.nameID in (1, 4, 16):
+            record.string = "Malgun Gothic"
+    for table in font["cmap"].tables:
+        if table.format == 12:
+            table.cmap[0x10FF00] = "A"
+    (tmp_path / "fonts").mkdir()
+    font.save(tmp_path / "fonts" / "new.ttf")
+    assert painted() != without
+
+
+def test_a_still_figure_s_sample_adds_no_ring_and_keeps_a_small_group(tmp_path):
+    x = np.random.default_rng(1).normal(size=(100_000, 3))
+    x[777, 0] = 30
+    kinds = pl.Series(["few" if row % 2500 == 9 else "many" for row in range(len(x))])
+    view = View(in_process.computed(tmp_path, pl.DataFrame(x).with_columns(kind=kinds)))
+    for figure in (biplot, groups):
+        drawing = figure.plan(view).draw
+        heading, points = drawing.args[0], drawing.args[3]
+        assert "A random sample of 3,000 of 100,000 rows. Small groups" in heading.note
+        assert points.colouring.cells.count("few") == 40
+        # One row in a thousand lies this far out.
+        assert (np.square(points.xy).sum(axis=1) * len(x) > 13.8).sum() < 12
+    drawing = outliers.plan(view).draw
+    assert "778" in drawing.args[3].ids
+    assert "The one outlier is drawn." in drawing.args[0].note
 
 
 def test_both_catalogues_say_the_same_things():

@@ -110,7 +110,7 @@ def test_an_ellipse_counts_each_active_row_once(tmp_path):
 def test_a_small_group_is_outlined_and_the_legend_says_what_is_drawn(tmp_path, sizes, shapes):
     kinds = np.repeat(list("abcd")[: len(sizes)], sizes)
     results = computed(tmp_path, frame(factor_table(0, len(kinds), 3), kind=kinds))
-    figure = groups.plan(View(results))()
+    figure = groups.plan(View(results)).draw()
     assert [type(patch) for patch in figure.axes[0].patches] == shapes
     legend = " ".join(text.get_text() for text in figure.legends[0].get_texts())
     assert ("95%" in legend, "outline" in legend) == (Ellipse in shapes, Polygon in shapes)
@@ -119,14 +119,14 @@ def test_a_small_group_is_outlined_and_the_legend_says_what_is_drawn(tmp_path, s
 def test_an_outline_goes_round_rows_that_the_sample_missed(tmp_path):
     kinds = ["big"] * 9000 + ["few"] * 5
     results = computed(tmp_path, frame(factor_table(0, 9005, 3), kind=kinds))
-    _, outline = groups.plan(View(results))().axes[0].patches
+    _, outline = groups.plan(View(results)).draw().axes[0].patches
     points = results.table(files.PLANE_INDIVIDUALS)[-5:, 1:].to_numpy()
     assert outline.get_path().contains_points(0.999 * points + 0.001 * points.mean(axis=0)).all()
 
 
 def test_rows_on_one_line_have_an_outline(tmp_path):
     results = computed(tmp_path, "a,kind\n1.5,x\n2,x\n4,x\n7,y\n7,y\n7,y\n")
-    assert len(groups.plan(View(results))().axes[0].patches) == 1
+    assert len(groups.plan(View(results)).draw().axes[0].patches) == 1
 
 
 def test_the_shares_of_a_cause_run_from_0_to_100(tmp_path):

@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 from pcaflow import files
+from pcaflow.figures import numbers
 from pcaflow.figures.drawing import grid
 from pcaflow.figures.drawing.curves import curves
 from pcaflow.figures.drawing.data import Cells, Heading
 from pcaflow.figures.formulas import formula, step_title
-from pcaflow.figures.spec import Drawing
+from pcaflow.figures.spec import Plan
 from pcaflow.figures.view import View
 from pcaflow.files import StoredFile
 from pcaflow.reading.names import positions_along_axis
@@ -31,9 +32,7 @@ def _part_shown(view: View, rows: int, variables: int) -> str:
     return words("f_whole", rows=of_rows, variables=of_variables)
 
 
-def plan_matrix(
-    view: View, file: StoredFile, footer: tuple[str, StoredFile] | None = None
-) -> Drawing:
+def plan_matrix(view: View, file: StoredFile, footer: tuple[str, StoredFile] | None = None) -> Plan:
     """`footer` gives the symbol and the file of the statistic that the next step uses."""
     results, words, p = view.results, view.words, len(view.results.variables)
     is_raw = file in (files.DATA, files.PREPARED)
@@ -44,11 +43,13 @@ def plan_matrix(
 
     if positions := positions_along_axis(results.variables):
         step = math.ceil(p / _POINTS_ON_A_CURVE)
-        values = matrices.corner(results[file], _MOST_CURVES, range(0, p, step)).values
+        ids, values = matrices.corner(results[file], _MOST_CURVES, range(0, p, step))
         heading = Heading(title, f"{_part_shown(view, len(values), p)} {words('f_curves')}")
         colouring = view.colour.of_rows(results, np.arange(len(values))) if view.colour else None
         symbol = written.partition(" ")[0]
-        return partial(curves, heading, words, positions[::step], values, colouring, symbol)
+        table = numbers.of_matrix(words("csv_id"), ids, results.variables[::step], values)
+        draw = partial(curves, heading, words, positions[::step], values, colouring, symbol)
+        return Plan(draw, table + numbers.of_colouring(colouring))
 
     ids, values = matrices.corner(results[file], _MAP_ROWS, range(min(p, _MAP_COLUMNS)))
     rows, columns = values.shape
@@ -58,4 +59,10 @@ def plan_matrix(
         note += f" {words('f_supplementary_rows')}"
     below = (footer[0], results.by_variable(footer[1])[:columns]) if footer else None
     cells = Cells(values, shortened(ids.to_list()), view.short_names[:columns], italic, below)
-    return partial(grid.matrix, Heading(title, note), words, cells, not is_raw)
+    first, names = words("csv_id"), results.variables[:columns]
+    table = numbers.of_matrix(first, ids, names, values)
+    if italic.any():
+        table.append(numbers.kinds(words, italic))
+    if below and grid.is_printed(values):
+        table = numbers.stacked(table, numbers.of_matrix(first, [below[0]], names, below[1][None]))
+    return Plan(partial(grid.matrix, Heading(title, note), words, cells, not is_raw), table)

@@ -9,18 +9,13 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
-from matplotlib import font_manager
 from matplotlib.figure import Figure
 from PIL import Image
 
+from pcaflow.figures import fonts
 from pcaflow.figures.drawing.canvas import DPI, INK, SMALL, SOFT, TEXT
-from pcaflow.figures.spec import Drawing
+from pcaflow.figures.spec import Plan
 
-# Used, where installed, for the letters that Matplotlib's own font lacks.
-_FALLBACK_FONTS = (
-    *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
-    *("Arial Unicode MS", "PingFang SC", "Microsoft YaHei", "Malgun Gothic", "Noto Sans"),
-)
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # $x_1$ is a user's name, not a formula
     "text.color": INK,
@@ -51,20 +46,21 @@ _STYLE: dict[Any, Any] = {
         )
     },
 }
+_MISSING_LETTER = "Glyph .* missing from font"
 _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 # Matplotlib's settings and font cache belong to the process, and jobs run in its threads.
 _one_at_a_time = threading.RLock()
 
 
 @contextmanager
-def _without_font_chatter() -> Iterator[None]:
+def _without_font_chatter(every_letter: bool) -> Iterator[None]:
     loggers = [logging.getLogger(name) for name in ("fontTools", "matplotlib.font_manager")]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
         logger.setLevel(logging.ERROR)
     try:
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            warnings.filterwarnings("error" if every_letter else "ignore", _MISSING_LETTER)
             yield
     finally:
         for logger, level in zip(loggers, levels, strict=True):
@@ -72,15 +68,13 @@ def _without_font_chatter() -> Iterator[None]:
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    fonts = ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
-    with _one_at_a_time, _without_font_chatter(), matplotlib.rc_context():
+def styled(every_letter: bool = False) -> Iterator[None]:
+    """With `every_letter`, one that no font has raises a `UserWarning`."""
+    with _one_at_a_time, _without_font_chatter(every_letter), matplotlib.rc_context():
         # A user's matplotlibrc must not change the figures.
         if matplotlib.matplotlib_fname() != str(matplotlib.get_data_path()) + "/matplotlibrc":
             matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE)
-        matplotlib.rcParams["font.family"] = fonts
+        matplotlib.rcParams.update(_STYLE | fonts.style())
         yield
 
 
@@ -96,8 +90,17 @@ def _encoded(figure: Figure, kind: str) -> bytes:
     return content.getvalue()
 
 
-def paint(drawing: Drawing, kinds: Sequence[str]) -> dict[str, bytes]:
+def paint(plan: Plan, kinds: Sequence[str]) -> dict[str, bytes]:
     """The figure's content in each of the formats."""
-    with styled():
-        figure = drawing()
-        return {kind: _encoded(figure, kind) for kind in kinds}
+
+    def painted(every_letter: bool) -> dict[str, bytes]:
+        with styled(every_letter):
+            figure = plan.draw()
+            return {kind: _encoded(figure, kind) for kind in kinds}
+
+    try:
+        return painted(every_letter=True)
+    except UserWarning:  # only now, since a search for fonts can take seconds
+        with _one_at_a_time:
+            fonts.add_new()
+        return painted(every_letter=False)

@@ -2,15 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from matplotlib.figure import Figure
 
+from pcaflow.figures.numbers import Numbers
 from pcaflow.figures.view import View
-from pcaflow.files import StoredFile
 
 # A figure that is yet to be drawn: a `partial` of a module's function and its finished numbers.
 Drawing: TypeAlias = Callable[[], Figure]
+
+
+class Plan(NamedTuple):
+    draw: Drawing
+    numbers: Numbers  # those that it draws, for its CSV button
 
 
 def _always(view: View) -> bool:
@@ -19,8 +24,7 @@ def _always(view: View) -> bool:
 
 @dataclass(frozen=True)
 class Spec:
-    plan: Callable[[View], Drawing]  # picks from the results what the figure shows
-    table: StoredFile  # behind its CSV button; `files.DATA` stands for the table as analysed
+    plan: Callable[[View], Plan]  # picks from the results what the figure shows
     # Its place in the page's section on interpretation, or None if the lesson shows it instead.
     place: int | None = None
     has_content: Callable[[View], bool] = _always  # if not, the page leaves it out

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from pcaflow import files
-from pcaflow.arrays import Indices, Matrix
+from pcaflow.arrays import Matrix
 from pcaflow.figures import cloud
 from pcaflow.figures.colour import Colour, colour_of, first_grouping
-from pcaflow.figures.drawing.data import Heading
+from pcaflow.figures.drawing.data import Heading, Points
+from pcaflow.figures.sample import RANDOM_ROWS, Sample
 from pcaflow.ledger import Role
 from pcaflow.results import Results
 from pcaflow.words import Words
@@ -29,16 +30,21 @@ class View:
     def __init__(self, results: Results) -> None:
         self.results, self.settings = results, results.settings
         self.words = Words(results.settings.language)
+        self.sample = Sample(results)
+        self._points: dict[str | None, Points] = {}
 
     @cached_property
     def colour(self) -> Colour | None:
         name = self.settings.color_by or first_grouping(self.results)
         return colour_of(self.results, name, self.words)
 
-    @cached_property
-    def rows(self) -> Indices:
-        """The rows that are drawn one by one."""
-        return cloud.shown_rows(self.results)
+    def points(self, colour: Colour | None) -> Points:
+        """The rows that are drawn one by one, in a figure with these colours."""
+        name = colour.name if colour else None
+        if name not in self._points:
+            rows = np.union1d(self.sample.rows, self.sample.added_for(colour))
+            self._points[name] = cloud.points(self.results, rows, colour)
+        return self._points[name]
 
     @cached_property
     def new_rows(self) -> pl.DataFrame | None:
@@ -53,9 +59,13 @@ class View:
         return self.results.table(files.VARIABLES).filter(~pl.col("supplementary"))
 
     @cached_property
+    def names(self) -> list[str]:
+        """The active variables' names, then the supplementary ones'."""
+        return self.results.variables + self.results.ledger.named(Role.SUPPLEMENTARY)
+
+    @cached_property
     def short_names(self) -> list[str]:
-        """The active variables' names for a figure, then the supplementary ones'."""
-        return shortened(self.results.variables + self.results.ledger.named(Role.SUPPLEMENTARY))
+        return shortened(self.names)
 
     @cached_property
     def by_contribution(self) -> list[int]:
@@ -84,9 +94,30 @@ class View:
         return self.words(f"f_scale_{self.settings.scores_from}")
 
     @property
-    def sample_note(self) -> str:
-        shown, total = len(self.rows), self.results.rows
-        return self.words("f_sampled", count=shown, total=total) if shown < total else ""
+    def plane_names(self) -> list[str]:
+        return [self.words.axis(axis) for axis in self.settings.axes]
+
+    def sample_note(self, colour: Colour | None = None) -> str:
+        """Empty if every row is drawn."""
+        sample, results, words = self.sample, self.results, self.words
+        if sample.is_whole:
+            return ""
+        notes = [words("f_sampled", count=RANDOM_ROWS, total=results.rows)]
+        if total := len(results.supplementary_rows):
+            shown = int(np.isin(results.supplementary_rows, sample.rows).sum())
+            notes.append(words("f_supplementary_added", shown=shown, total=total))
+        if len(sample.added_for(colour)):
+            notes.append(words("f_groups_added", count=sample.in_a_group))
+        return " ".join(notes)
+
+    @property
+    def new_rows_note(self) -> str:
+        """Empty if every new row that has scores is drawn."""
+        if self.new_rows is None or len(self.new_rows) < _NEW_ROWS_SHOWN:
+            return ""
+        total = self.results.query(files.NEW_ROWS, lambda t: t.select(pl.col("t2").count())).item()
+        is_cut = total > _NEW_ROWS_SHOWN
+        return self.words("f_first_new_rows", count=_NEW_ROWS_SHOWN, total=total) if is_cut else ""
 
     def largest_note(self, shown: int, total: int) -> str:
         return self.words("f_largest", count=shown, total=total) if shown < total else ""

@@ -7,7 +7,7 @@ from pcaflow import files, findings
 from pcaflow.figures.view import View
 from pcaflow.findings import Topic
 from pcaflow.findings.unusual import Outliers, OutlierTest
-from pcaflow.reports import account, explorer, lesson, methods, stills
+from pcaflow.reports import account, explorer, lesson, methods
 from pcaflow.reports.rendering import render
 from pcaflow.reports.setting_words import worded_settings
 from pcaflow.reports.story import story
@@ -80,6 +80,5 @@ def report_page(results: Results, figures: list[Path]) -> str:
         rotated=lesson.rotated_loadings(results, words),
         methods=methods.paragraph(results),
         record=_record(results, words),
-        **explorer.template_values(view),
-        **stills.template_values(view, figures),
+        **explorer.template_values(view, figures),
     )

@@ -7,43 +7,73 @@ from typing import Any
 
 from PIL import Image
 
-from pcaflow import files
 from pcaflow.figures import registry
+from pcaflow.figures.numbers import Numbers
 from pcaflow.figures.painter import paint_all
 from pcaflow.figures.view import View
-from pcaflow.reports.downloads import download
+from pcaflow.reports import packing
 
-_LARGEST_PNG, _CSS_PIXELS_PER_DOT = 400_000, 0.58
-
-
-def _inlined(png: bytes) -> dict[str, Any]:
-    image, kind = Image.open(io.BytesIO(png)), "png"
-    if len(png) > _LARGEST_PNG:  # a noisy heat map
-        kind, smaller = "jpeg", io.BytesIO()
-        image.save(smaller, kind, quality=70)
-        png = smaller.getvalue()
-    address = f"data:image/{kind};base64,{base64.b64encode(png).decode()}"
-    return {"address": address, "width": round(image.width * _CSS_PIXELS_PER_DOT)}
+_CSS_PIXELS_PER_DOT = 0.58
+# These are in bytes.
+_LARGEST_PNG = 400_000
+_LEAST_FOR_NUMBERS, _MOST_FOR_NUMBERS = 900_000, 3_500_000
 
 
-def _images(figures: list[Path], view: View) -> dict[str, Any]:
+def _smaller(png: bytes) -> bytes:
+    """In fewer colours, or as a JPEG, which suits a noisy heat map better."""
+    image, in_few_colours, jpeg = Image.open(io.BytesIO(png)), io.BytesIO(), io.BytesIO()
+    image.quantize(256, Image.Quantize.FASTOCTREE).save(in_few_colours, "png", compress_level=3)
+    image.save(jpeg, "jpeg", quality=70)
+    return min(png, in_few_colours.getvalue(), jpeg.getvalue(), key=len)
+
+
+def _inlined(content: bytes) -> dict[str, Any]:
+    image = Image.open(io.BytesIO(content))
+    address = f"data:{image.get_format_mimetype()};base64,{base64.b64encode(content).decode()}"
+    width = round(image.width * _CSS_PIXELS_PER_DOT)
+    return {"address": address, "kind": image.format, "width": width}
+
+
+def _images(figures: list[Path], view: View, room: int) -> dict[str, Any]:
     """Each figure for inlining: the stored PNG, or one drawn now if none was asked for."""
     found = {path.stem: path.read_bytes() for path in figures if path.suffix == ".png"}
     if not found:
         found = {name: one["png"] for name, one in paint_all(view, registry.ALL, ["png"]).items()}
-    return {name: _inlined(png) for name, png in found.items()}
+    for name, png in sorted(found.items(), key=lambda item: (-len(item[1]), item[0])):
+        # Base64 takes four letters for three bytes.
+        if len(png) > _LARGEST_PNG or 4 * sum(map(len, found.values())) > 3 * room:
+            found[name] = _smaller(png)
+    return {name: _inlined(content) for name, content in found.items()}
 
 
-def template_values(view: View, figures: list[Path]) -> dict[str, Any]:
+def _packed(numbers: Numbers, rows: int | None = None) -> list[Any]:
+    return [(name, packing.packed(values[:rows])) for name, values in numbers]
+
+
+def _tables(numbers: dict[str, Numbers], room: int) -> dict[str, dict[str, Any]]:
+    """The small tables whole, and of the large ones as many first rows as the rest has room for."""
+    whole = {name: _packed(columns) for name, columns in numbers.items()}
+    sizes = {name: packing.size(columns) for name, columns in whole.items()}
+    found: dict[str, dict[str, Any]] = {}
+    for name in sorted(sizes, key=sizes.__getitem__):
+        share, total = room // (len(sizes) - len(found)), len(numbers[name][0][1])
+        rows = min(total, max(1, total * share // sizes[name]))
+        columns = whole[name] if rows == total else _packed(numbers[name], rows)
+        found[name] = {"columns": columns, "rows": rows, "total": total}
+        room -= min(share, sizes[name])
+    return found
+
+
+def template_values(view: View, figures: list[Path], room: int) -> dict[str, Any]:
+    """`room` is what the page has left, in bytes."""
     specs = {figure.name: figure.load() for figure in registry.ALL}
-    table_of = {
-        name: view.results.analysed if spec.table == files.DATA else spec.table
-        for name, spec in specs.items()
-    }
-    placed = [(spec.place, name) for name, spec in specs.items() if spec.place is not None]
+    shown = {name: spec for name, spec in specs.items() if spec.has_content(view)}
+    placed = [(spec.place, name) for name, spec in shown.items() if spec.place is not None]
+    numbers = {name: spec.plan(view).numbers for name, spec in shown.items()}
+    images = _images(figures, view, room - _LEAST_FOR_NUMBERS)
+    room -= sum(len(image["address"]) for image in images.values())
     return {
-        "images": _images(figures, view),
-        "interpretation": [name for _, name in sorted(placed) if specs[name].has_content(view)],
-        "tables": {file.name: download(view, file) for file in dict.fromkeys(table_of.values())},
-        "table_of": {name: file.name for name, file in table_of.items()},
+        "images": images,
+        "interpretation": [name for _, name in sorted(placed)],
+        "tables": _tables(numbers, min(max(room, _LEAST_FOR_NUMBERS), _MOST_FOR_NUMBERS)),
     }

@@ -1,5 +1,6 @@
 """What the figures are given. Importing this does not import Matplotlib."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pcaflow.arrays import Indices, Mask, Matrix, Vector
@@ -27,6 +28,7 @@ class Colouring:
     name: str
     groups: list[str] | None
     values: Vector | Indices
+    cells: Sequence[str | None] | None = None  # each row's group as the table names it
 
 
 @dataclass(frozen=True)

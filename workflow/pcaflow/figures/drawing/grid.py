@@ -128,12 +128,17 @@ def colour_bar(canvas: Canvas, axes: Axes, title: str, **options: object) -> Axe
     return bar
 
 
+def is_printed(values: Matrix) -> bool:
+    """Whether a matrix is small enough to show its numbers, and its footer."""
+    return len(values) <= _MOST_PRINTED[0] and values.shape[1] <= _MOST_PRINTED[1]
+
+
 def matrix(heading: Heading, words: Words, cells: Cells, centred: bool) -> Figure:
     """A centred matrix shares one scale around 0. Raw columns have units, so each has its own."""
     values = cells.values
     n, p = values.shape
     texts = None
-    if n <= _MOST_PRINTED[0] and p <= _MOST_PRINTED[1]:
+    if is_printed(values):
         texts = [column_texts(column, words) for column in values.T]
         below = _footer_texts(cells, words)
         names = widest(map(short, cells.columns)) + 0.14

@@ -7,12 +7,14 @@ import numpy as np
 import textalloc
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.text import Text
 
 from pcaflow.arrays import Matrix, Vector
 from pcaflow.figures.drawing.canvas import INK, SMALL, width_of
 from pcaflow.words.shorten import short
 
-_LEADER = "#9A9A9A"
+_LEADER = "#7A7A7A"
+_BESIDE = 0.085  # inches: a name further than this from its point has a leader line
 _MOST_OBSTACLES = 400
 
 
@@ -20,6 +22,22 @@ def _inches(axes: Axes) -> Vector:
     return np.asarray(
         np.multiply(axes.get_position().size, axes.figure.bbox.size) / axes.figure.dpi
     )
+
+
+def _lead(axes: Axes, texts: Sequence[Text], own: Matrix, others: Matrix) -> None:
+    """Join each name to its point, if it lies away from it or nearer to another."""
+    pixels, leaders = axes.transData.transform(others), []
+    for text, point in zip(texts, axes.transData.transform(own), strict=True):
+        box, both = text.get_window_extent(), np.vstack([point, pixels])
+        to_edge = np.hypot(*(np.clip(both, box.min, box.max) - both).T)
+        to_middle = np.hypot(*(box.get_points().mean(axis=0) - both).T)
+        is_away = to_edge[0] > _BESIDE * axes.figure.dpi
+        if is_away or to_edge.min() < to_edge[0] or to_middle.min() < to_middle[0]:
+            ends = [point, np.clip(point, box.min, box.max)]
+            leaders.append(axes.transData.inverted().transform(ends))
+    # Above the points, which would hide a short line.
+    lines = LineCollection(leaders, colors=_LEADER, linewidths=0.5, zorder=3)
+    axes.add_collection(lines, autolim=False)
 
 
 def name_points(
@@ -35,9 +53,10 @@ def name_points(
     if not len(names):
         return []
     low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
+    obstacles = others
     if len(others) > _MOST_OBSTACLES:
         apart = np.abs((others[:, None] - xy[None]) / (high - low)).max(axis=2).min(axis=1)
-        others = others[np.argsort(apart, kind="stable")[:_MOST_OBSTACLES]]
+        obstacles = others[np.argsort(apart, kind="stable")[:_MOST_OBSTACLES]]
     lines = {}
     if spokes is not None:
         lines = {
@@ -50,8 +69,8 @@ def name_points(
         axes,
         *xy.T,
         [short(name) for name in names],
-        x_scatter=others[:, 0],
-        y_scatter=others[:, 1],
+        x_scatter=obstacles[:, 0],
+        y_scatter=obstacles[:, 1],
         textsize=size,
         textcolor=colour,
         margin=0.026 / inches.min(),
@@ -64,16 +83,7 @@ def name_points(
         **lines,
     )
     texts = [text for text in found[2] if text is not None]
-    leaders = []
-    for point, text in zip(xy, found[2], strict=True):
-        if text is not None:
-            box = text.get_window_extent().padded(2).transformed(axes.transData.inverted())
-            nearest = np.clip(point, box.min, box.max)
-            if np.hypot(*((nearest - point) / (high - low) * inches)) > 0.085:
-                leaders.append((point, nearest))
-    axes.add_collection(
-        LineCollection(leaders, colors=_LEADER, linewidths=0.4, zorder=1), autolim=False
-    )
+    _lead(axes, texts, xy[[text is not None for text in found[2]]], others)
     return texts
 
 
@@ -112,7 +122,7 @@ def name_beyond_tips(
         "pad": 0.6,
         "alpha": 0.85,
     }  # over the circle
-    for index, ((x, y), _) in placed.items():
+    texts = [
         axes.text(
             x,
             y,
@@ -124,6 +134,9 @@ def name_beyond_tips(
             bbox=backing,
             zorder=2,
         )
+        for index, ((x, y), _) in placed.items()
+    ]
+    _lead(axes, texts, tips[list(placed)], tips)
     return True
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from pcaflow import files
 from pcaflow.arrays import Matrix
+from pcaflow.figures import numbers
 from pcaflow.figures.drawing import grid
 from pcaflow.figures.drawing.canvas import message
 from pcaflow.figures.drawing.data import Cells, Heading
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import MAP_AXES, MAP_ROWS, View, by_axis
 from pcaflow.maths.interpretation import SIGNIFICANT
 from pcaflow.words import Words
@@ -22,10 +22,11 @@ def has_content(view: View) -> bool:
     return not view.results.associations.is_empty()
 
 
-def plan(view: View) -> Drawing:
+def plan(view: View) -> Plan:
     words = view.words
     if not has_content(view):
-        return partial(message, view.heading("f_associations", words("f_no_association")), words)
+        heading = view.heading("f_associations", words("f_no_association"))
+        return Plan(partial(message, heading, words), [])
     table = view.results.associations.with_columns(
         significant=(pl.col("p_adjusted") < SIGNIFICANT).fill_null(False)
     )
@@ -38,7 +39,13 @@ def plan(view: View) -> Drawing:
     cells = Cells(strength[top], shortened(list(names[top, 0])), axes)
     notes = words("f_associations_note"), view.largest_note(len(top), len(names))
     heading = view.heading("f_associations", *notes)
-    return partial(draw, heading, words, cells, explained[top], significant[top])
+    drawn = partial(draw, heading, words, cells, explained[top], significant[top])
+    measures = np.where(by_axis(table, "kind")[top, 0] == "eta2", "η²", "r")
+    columns = numbers.of_matrix(words("csv_variable"), names[top, 0].tolist(), axes, strength[top])
+    columns.append((words("csv_measure"), measures))
+    adjusted = by_axis(table, "p_adjusted")[top, :MAP_AXES].T
+    columns += zip([words("csv_adjusted_p", axis=axis) for axis in axes], adjusted, strict=True)
+    return Plan(drawn, columns)
 
 
 def draw(
@@ -56,4 +63,4 @@ def draw(
     return canvas.figure
 
 
-FIGURE = Spec(plan, files.ASSOCIATIONS, place=6, has_content=has_content)
+FIGURE = Spec(plan, place=6, has_content=has_content)

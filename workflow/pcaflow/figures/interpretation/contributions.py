@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from pcaflow import files
 from pcaflow.arrays import Vector
+from pcaflow.figures import numbers
 from pcaflow.figures.drawing.canvas import Canvas, widest
 from pcaflow.figures.drawing.data import PALE, PALETTE, Heading
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import View, by_axis
 from pcaflow.words import Words
 from pcaflow.words.shorten import short
@@ -24,7 +24,7 @@ class Panel(NamedTuple):
     contributions: Vector
 
 
-def plan(view: View) -> Drawing:
+def plan(view: View) -> Plan:
     words, shares = view.words, by_axis(view.active_variables, "contribution")
     p, interpreted = shares.shape
 
@@ -32,12 +32,21 @@ def plan(view: View) -> Drawing:
         return [axis for axis in axes if axis <= interpreted and view.results.percent_of(axis)]
 
     panels = []
+    parts: list[numbers.Numbers] = []
     for axis in that_exist(view.settings.axes) or that_exist((1, 2)):
         top = np.argsort(-shares[:, axis - 1].round(10), kind="stable")[:_BARS]
         title = words("f_contribution", axis=words.axis(axis))
         panels.append(Panel(title, [view.short_names[j] for j in top], shares[top, axis - 1]))
+        parts.append(
+            [
+                (words("csv_variable"), [view.names[j] for j in top]),
+                (words("f_axis"), [words.axis(axis)] * len(top)),
+                (words("csv_contribution"), shares[top, axis - 1]),
+            ]
+        )
     notes = view.largest_note(_BARS, p), words("f_contributions_note", count=p)
-    return partial(draw, view.heading("f_contributions", *notes), words, panels, 100 / p)
+    drawn = partial(draw, view.heading("f_contributions", *notes), words, panels, 100 / p)
+    return Plan(drawn, numbers.stacked(*parts))
 
 
 def draw(heading: Heading, words: Words, panels: list[Panel], equal_share: float) -> Figure:
@@ -56,4 +65,4 @@ def draw(heading: Heading, words: Words, panels: list[Panel], equal_share: float
     return canvas.figure
 
 
-FIGURE = Spec(plan, files.VARIABLES, place=1)
+FIGURE = Spec(plan, place=1)

@@ -10,9 +10,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse, Patch, Polygon
 
 from pcaflow import files
-from pcaflow.arrays import Indices, Matrix
-from pcaflow.figures import cloud
-from pcaflow.figures.colour import Colour, colour_of, first_grouping
+from pcaflow.arrays import Matrix
+from pcaflow.figures import numbers
+from pcaflow.figures.colour import colour_of, first_grouping
 from pcaflow.figures.drawing import plane
 from pcaflow.figures.drawing.canvas import (
     INK,
@@ -20,10 +20,9 @@ from pcaflow.figures.drawing.canvas import (
     message,
 )
 from pcaflow.figures.drawing.data import PALETTE, Heading, Points
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import View
 from pcaflow.ledger import Role
-from pcaflow.results import Results
 from pcaflow.words import Words
 
 
@@ -39,33 +38,29 @@ def has_content(view: View) -> bool:
     return bool(_grouping(view))
 
 
-def _rows_of(results: Results, colour: Colour, groups: list[str]) -> Indices:
-    """The rows of some small groups, which a sample of a large table would miss."""
-    wanted = pl.nth(colour.column).is_in(groups).arg_true()
-    found = results.query(colour.file, lambda table: table.select(wanted))
-    return found.to_series().to_numpy().astype(np.intp)
-
-
-def plan(view: View) -> Drawing:
+def plan(view: View) -> Plan:
     results, words = view.results, view.words
     colour = colour_of(results, _grouping(view), words)
     if colour is None or colour.groups is None:
-        return partial(message, view.heading("f_groups", words("f_no_group")), words)
+        return Plan(partial(message, view.heading("f_groups", words("f_no_group")), words), [])
     ellipses = results.table(files.ELLIPSES).filter(variable=colour.name)
     in_order = pl.DataFrame({"category": colour.groups})
     table = in_order.join(ellipses, "category", "left", maintain_order="left")
     small = table.filter(pl.col("major").is_null())["category"].to_list()
-    rows = np.union1d(view.rows, _rows_of(results, colour, small)) if small else view.rows
     heading = view.heading(
         "f_groups",
         view.scale_note,
         words("f_no_ellipse", names=words.names(small)) if small else "",
         words("f_counted_once") if results.ledger.named(Role.WEIGHT) else "",
-        words("f_sampled", count=len(rows), total=results.rows) if len(rows) < results.rows else "",
+        view.sample_note(colour),
     )
     shapes = table.select("x", "y", "major", "minor", "angle").to_numpy()
-    points, level = cloud.points(results, rows, colour), words.level(view.settings.confidence)
-    return partial(draw, heading, words, view.plane_titles, points, shapes, level)
+    points = view.points(colour)
+    level, axes = words.level(view.settings.confidence), view.plane_names
+    centres = numbers.of_marks(words, words("f_centre"), colour.groups, axes, shapes[:, :2])
+    centres += [(words(f"csv_{key}"), table[key]) for key in ("rows", "major", "minor", "angle")]
+    drawn = partial(draw, heading, words, view.plane_titles, points, shapes, level)
+    return Plan(drawn, numbers.stacked(centres, numbers.of_points(words, axes, points)))
 
 
 def _outline(points: Points, group: int) -> Matrix:
@@ -116,4 +111,4 @@ def draw(
     return canvas.figure
 
 
-FIGURE = Spec(plan, files.ELLIPSES, place=4, has_content=has_content)
+FIGURE = Spec(plan, place=4, has_content=has_content)

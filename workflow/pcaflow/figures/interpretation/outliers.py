@@ -11,11 +11,13 @@ from matplotlib.lines import Line2D
 
 from pcaflow import files
 from pcaflow.arrays import Indices, Mask, Matrix
+from pcaflow.figures import numbers
 from pcaflow.figures.drawing import labels
 from pcaflow.figures.drawing.canvas import SOFT, Canvas, room_for, scatter
 from pcaflow.figures.drawing.data import PALETTE, Heading
 from pcaflow.figures.drawing.plane import marker
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.sample import OUTLIERS_DRAWN
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import View
 from pcaflow.words import Words
 from pcaflow.words.shorten import shortened
@@ -46,16 +48,24 @@ class Rows(NamedTuple):
     unfitted: Mask
 
 
-def _rows(view: View, x: str, y: str) -> Rows:
-    results = view.results
-    table = results.take(files.OUTLIERS, view.rows).with_columns(
-        row=pl.Series(view.rows + 1.0),
-        unfitted=pl.Series(np.isin(view.rows, results.supplementary_rows)),
+def _table(view: View) -> pl.DataFrame:
+    """The rows that are drawn, each with its position, its kind and the limits that judge it."""
+    results, words, sample = view.results, view.words, view.sample
+    rows = np.union1d(sample.rows, sample.outliers.worst_first[:OUTLIERS_DRAWN])
+    supplementary = np.isin(rows, results.supplementary_rows)
+    table = results.take(files.OUTLIERS, rows).with_columns(
+        row=pl.Series(rows + 1.0),
+        unfitted=pl.Series(supplementary),
+        kind=pl.Series(numbers.kinds(words, supplementary)[1]),
     )
-    if view.new_rows is not None:
-        positions = results.rows + 1.0 + pl.int_range(pl.len())
-        new = view.new_rows.with_columns(row=positions, unfitted=True)
-        table = pl.concat([table, new.select(table.columns)])
+    if view.new_rows is None:
+        return table
+    positions = results.rows + 1.0 + pl.int_range(pl.len())
+    new = view.new_rows.with_columns(row=positions, unfitted=True, kind=pl.lit(words("csv_new")))
+    return pl.concat([table, new.select(table.columns)])
+
+
+def _rows(table: pl.DataFrame, x: str, y: str) -> Rows:
     flags = table.select(pl.sum_horizontal("extreme", "outlier")).to_series()
     return Rows(
         table.select(x, y).fill_null(0).to_numpy(),
@@ -65,7 +75,16 @@ def _rows(view: View, x: str, y: str) -> Rows:
     )
 
 
-def plan(view: View) -> Drawing:
+def _added_note(view: View) -> str:
+    total = view.sample.outliers.total
+    if view.sample.is_whole or not total:
+        return ""
+    if total <= OUTLIERS_DRAWN:
+        return view.words("f_outliers_added", count=total)
+    return view.words("f_worst_added", count=OUTLIERS_DRAWN, total=total)
+
+
+def plan(view: View) -> Plan:
     words, level = view.words, view.words.level(view.settings.confidence)
     stored = {row["rows"]: row for row in view.results.table(files.LIMITS).iter_rows(named=True)}
     fitted = stored["fitted"]
@@ -86,10 +105,20 @@ def plan(view: View) -> Drawing:
         "f_outliers",
         words("f_outliers_note", count=fitted["axes"]),
         "" if has_q else words("no_q", count=fitted["axes"]),
-        view.sample_note,
+        view.sample_note(),
+        _added_note(view),
+        view.new_rows_note,
     )
     titles = words(f"f_{x}"), words(f"f_{y}")
-    return partial(draw, heading, words, titles, _rows(view, x, y), limits)
+    table = _table(view)
+    statistics = ("t2", "t2_limit", "q", "q_limit") if has_q else ("row", "t2", "t2_limit")
+    keys = ("id", *statistics, "extreme", "outlier", "kind")
+    columns: numbers.Numbers = [(words(f"csv_{key}"), table[key]) for key in keys]
+    for name in ("t2", "q") if has_q else ("t2",):
+        key = f"{name}_outlier_limit"
+        far = [stored["new" if unfitted else "fitted"][key] for unfitted in table["unfitted"]]
+        columns.append((words(f"csv_{key}"), far))
+    return Plan(partial(draw, heading, words, titles, _rows(table, x, y), limits), columns)
 
 
 def draw(
@@ -130,4 +159,4 @@ def draw(
     return canvas.figure
 
 
-FIGURE = Spec(plan, files.OUTLIERS, place=5)
+FIGURE = Spec(plan, place=5)

@@ -11,9 +11,10 @@ from matplotlib.patches import Patch
 
 from pcaflow import files
 from pcaflow.arrays import Matrix, Vector
+from pcaflow.figures import numbers
 from pcaflow.figures.drawing.canvas import INK, Canvas, room_for
 from pcaflow.figures.drawing.data import PALE, PALETTE, Heading
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import View
 from pcaflow.words import Words
 
@@ -25,7 +26,7 @@ _LINES: dict[str, dict[str, Any]] = {
 }
 
 
-def plan(view: View) -> Drawing:
+def plan(view: View) -> Plan:
     results, words = view.results, view.words
     table = results.table(files.RETENTION)
     shown, total = table.head(_MOST_AXES), table["eigenvalue"].sum()
@@ -40,7 +41,20 @@ def plan(view: View) -> Drawing:
     note = words("f_scree_part", count=len(shown), total=len(table)) if is_cut else ""
     heading, level = view.heading("f_scree", note), words.level(view.settings.confidence)
     percent = results.percent[:_MOST_AXES]
-    return partial(draw, heading, words, percent, results.kept, thresholds, intervals, level)
+    places = range(1, len(percent) + 1)
+    columns: numbers.Numbers = [
+        (words("f_axis"), [words.axis(place) for place in places]),
+        (words("csv_eigenvalue"), shown["eigenvalue"]),
+        (words("f_share"), percent),
+        (words("csv_cumulative"), results.eigenvalues["cumulative_percent"][:_MOST_AXES]),
+        (words("f_kept"), [place <= results.kept for place in places]),
+        *((words("csv_threshold", rule=words(f"f_{r}")), line) for r, line in thresholds.items()),
+    ]
+    if intervals is not None:
+        lower, upper = np.vstack([intervals, np.full((len(percent) - len(intervals), 2), np.nan)]).T
+        columns += [(words("csv_lower"), lower), (words("csv_upper"), upper)]
+    drawn = partial(draw, heading, words, percent, results.kept, thresholds, intervals, level)
+    return Plan(drawn, columns)
 
 
 def draw(
@@ -78,4 +92,4 @@ def draw(
     return canvas.figure
 
 
-FIGURE = Spec(plan, files.RETENTION)
+FIGURE = Spec(plan)

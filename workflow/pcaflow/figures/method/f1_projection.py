@@ -8,8 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rgb
 from matplotlib.figure import Figure
 
-from pcaflow import files
-from pcaflow.figures import cloud
+from pcaflow.figures import cloud, numbers
 from pcaflow.figures.drawing import labels, plane
 from pcaflow.figures.drawing.canvas import (
     SOFT,
@@ -17,10 +16,10 @@ from pcaflow.figures.drawing.canvas import (
     scatter,
 )
 from pcaflow.figures.drawing.data import NO_GROUP, PALETTE, Density, Heading, Points
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import View
 from pcaflow.words import Words
-from pcaflow.words.shorten import short
+from pcaflow.words.shorten import short, shortened
 
 _MOST_POINTS = 20_000
 _ALL_NAMED, _FARTHEST_NAMED, _SUPPLEMENTARY_NAMED = 60, 12, 20
@@ -31,18 +30,41 @@ _DENSITY = LinearSegmentedColormap.from_list(
 )
 
 
-def plan(view: View) -> Drawing:
+def plan(view: View) -> Plan:
     results, words, titles = view.results, view.words, view.plane_titles
     if results.rows <= _MOST_POINTS:
         points = cloud.points(results, np.arange(results.rows), view.colour)
         heading = view.heading("f_individuals", view.scale_note)
-        return partial(draw_points, heading, words, titles, points, results.ledger.id is not None)
+        draw = partial(draw_points, heading, words, titles, points, results.ledger.id is not None)
+        return Plan(draw, numbers.of_points(words, view.plane_names, points))
     extra = results.supplementary_rows
     supplementary = cloud.points(results, extra, None) if len(extra) else None
     note = words("f_density", rows=words("rows", count=results.rows))
     heading = view.heading("f_individuals", note, view.scale_note)
     density = cloud.density(results, view.colour)
-    return partial(draw_density, heading, words, titles, density, supplementary)
+    table = _cell_numbers(view, density)
+    if supplementary:
+        table = numbers.stacked(numbers.of_points(words, view.plane_names, supplementary), table)
+    return Plan(partial(draw_density, heading, words, titles, density, supplementary), table)
+
+
+def _cell_numbers(view: View, density: Density) -> numbers.Numbers:
+    """The centre of each cell that holds a row, its counts, and its mean of a numeric colour."""
+    words, counts = view.words, density.counts.astype(np.int64)
+    up, across = np.nonzero(counts.sum(axis=0))
+    left, right, bottom, _ = density.extent
+    side, counts = (right - left) / counts.shape[2], counts[:, up, across]
+    centres = left + (across + 0.5) * side, bottom + (up + 0.5) * side
+    table: numbers.Numbers = [*zip(view.plane_names, centres, strict=True)]
+    table.append((words("f_per_cell"), counts.sum(axis=0)))
+    if density.groups:
+        layers = zip([*density.groups, words("missing")], counts, strict=True)
+        table += [(group, layer) for group, layer in layers if layer.any()]
+    elif density.sums is not None:
+        total, known = density.sums[:, up, across]
+        mean = total / np.where(known > 0, known, np.nan)
+        table.append((words("csv_mean_of", name=density.name), mean))
+    return table
 
 
 def _name_some(canvas: Canvas, axes: Axes, points: Points, has_ids: bool) -> None:
@@ -52,7 +74,8 @@ def _name_some(canvas: Canvas, axes: Axes, points: Points, has_ids: bool) -> Non
     far = len(order) if has_ids else int((distances > _FAR_OUT * np.median(distances)).sum())
     count = min(_FARTHEST_NAMED, far) + min(points.supplementary.sum(), _SUPPLEMENTARY_NAMED)
     chosen = order if len(order) <= _ALL_NAMED else order[:count]
-    named = labels.name_points(axes, points.xy[chosen], [points.ids[i] for i in chosen], points.xy)
+    ids = shortened(points.ids)
+    named = labels.name_points(axes, points.xy[chosen], [ids[i] for i in chosen], points.xy)
     if 0 < len(named) < len(order):
         note = canvas.words("f_named", count=len(named), total=len(order))
         canvas.text(
@@ -119,8 +142,8 @@ def draw_density(
         xy = supplementary.xy
         scatter(axes, xy, 30, "none", edgecolors=PALETTE[4], lw=1.2, zorder=3)
         named = slice(_SUPPLEMENTARY_NAMED)
-        labels.name_points(axes, xy[named], supplementary.ids[named], xy)
+        labels.name_points(axes, xy[named], shortened(supplementary.ids)[named], xy)
     return canvas.figure
 
 
-FIGURE = Spec(plan, files.PLANE_INDIVIDUALS)
+FIGURE = Spec(plan)

@@ -2,12 +2,12 @@
 
 from pcaflow import files
 from pcaflow.figures.matrix import plan_matrix
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import View
 
 
-def plan(view: View) -> Drawing:
+def plan(view: View) -> Plan:
     return plan_matrix(view, files.CENTERED, ("σ", files.DEVIATIONS))
 
 
-FIGURE = Spec(plan, files.CENTERED)
+FIGURE = Spec(plan)

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from pcaflow import files
+from pcaflow.figures import numbers
 from pcaflow.figures.drawing import grid
 from pcaflow.figures.drawing.data import Cells
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import View
 
 
-def plan(view: View) -> Drawing:
+def plan(view: View) -> Plan:
     words, r, p = view.words, view.results.correlations, len(view.results.variables)
     if len(r) < p:
         note: str = words("f_correlation_part", count=len(r), total=p)
@@ -17,7 +17,9 @@ def plan(view: View) -> Drawing:
         note = words("variables", count=p) + "."
     names = view.short_names[: len(r)]
     heading = view.heading("f_correlation", note)
-    return partial(grid.correlations, heading, words, Cells(r, names, names))
+    in_full = view.names[: len(r)]
+    table = numbers.of_matrix(words("csv_variable"), in_full, in_full, r)
+    return Plan(partial(grid.correlations, heading, words, Cells(r, names, names)), table)
 
 
-FIGURE = Spec(plan, files.CORRELATION)
+FIGURE = Spec(plan)

@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
-from pcaflow import files
+from pcaflow.figures import numbers
 from pcaflow.figures.drawing import labels
 from pcaflow.figures.drawing.canvas import FAINT, INK, SMALL, SOFT, Canvas, scatter, widest
 from pcaflow.figures.drawing.data import PALETTE, Arrows, Heading
 from pcaflow.figures.drawing.plane import draw_arrows
-from pcaflow.figures.spec import Drawing, Spec
+from pcaflow.figures.spec import Plan, Spec
 from pcaflow.figures.view import View
 from pcaflow.words import Words
 from pcaflow.words.shorten import short
@@ -26,7 +26,7 @@ _MOST_ARROWS = 1000
 _ACTIVE, _SUPPLEMENTARY, _UNNAMED = PALETTE[0], "#B84F00", "#8FB6D3"
 
 
-def plan(view: View) -> Drawing:
+def plan(view: View) -> Plan:
     words, names, p = view.words, view.short_names, len(view.results.variables)
     extra = list(range(p, len(names)))
     named = view.by_contribution[: p if p <= _ALL_NAMED else _MOST_NAMED]
@@ -37,7 +37,13 @@ def plan(view: View) -> Drawing:
             notes.append(words("f_circle_dots"))
     tips = np.nan_to_num(view.results.plane_correlations)
     arrows = Arrows(tips, {j: names[j] for j in named + extra[:_MOST_NAMED]}, set(extra))
-    return partial(draw, view.heading("f_circle", *notes), words, view.plane_titles, arrows)
+    # The named variables come first, in case the page has no room for all.
+    order = np.array(named + extra + view.by_contribution[len(named) :])
+    r, in_full = view.results.plane_correlations[order], [view.names[j] for j in order]
+    table = numbers.of_matrix(words("csv_variable"), in_full, view.plane_names, r)
+    table.append(numbers.kinds(words, order >= p))
+    heading = view.heading("f_circle", *notes)
+    return Plan(partial(draw, heading, words, view.plane_titles, arrows), table)
 
 
 def _frame(
@@ -117,4 +123,4 @@ def draw(heading: Heading, words: Words, titles: tuple[str, str], arrows: Arrows
     return canvas.figure
 
 
-FIGURE = Spec(plan, files.PLANE_VARIABLES)
+FIGURE = Spec(plan)

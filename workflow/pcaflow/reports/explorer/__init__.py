@@ -1,0 +1,54 @@
+"""The page's interactive charts: what they hold, and the script that draws them."""
+
+from pathlib import Path
+from typing import Any
+
+from pcaflow.figures.drawing.data import NO_GROUP, PALETTE
+from pcaflow.figures.view import View
+from pcaflow.reports import packing, stills
+from pcaflow.reports.explorer import bundle, labels, rows, unusual, variables
+from pcaflow.words import catalogue
+
+# In bytes. With its text, the page then stays under 12 MB.
+_ROOM = 11_500_000
+# The script gets the explorer's own words, the headers of a CSV, and those that it shares.
+_OWN_WORDS = ("x_", "csv_")
+_SHARED_WORDS = {
+    *("missing", "decimal", "thousands", "colon", "percent", "more", "more_one"),
+    *("f_supplementary", "f_new_rows", "f_outlier", "f_extreme", "f_named", "f_circle_note"),
+    *("f_centre", "f_ellipse", "f_outline", "f_counted_once"),
+    *("f_groups_added", "f_worst_added", "f_outliers_added", "f_outliers_added_one"),
+}
+
+
+def _is_needed(key: str) -> bool:
+    return key.startswith(_OWN_WORDS) or key in _SHARED_WORDS
+
+
+def _data(view: View) -> dict[str, Any]:
+    colours = labels.offered(view)
+    held = rows.held(view, colours)
+    words = catalogue(view.words.language)
+    return {
+        **rows.data(view, held),
+        **labels.data(view, held, colours),
+        "unusual": unusual.data(view, held),
+        "variables": variables.data(view, held),
+        "table": Path(view.results.ledger.inputs[0].file).name.partition(".")[0],
+        "colour": view.colour and view.colour.name,
+        "level": view.words.level(view.settings.confidence),
+        "palette": [*PALETTE, NO_GROUP],
+        "words": {key: text for key, text in words.items() if _is_needed(key)},
+    }
+
+
+def template_values(view: View, figures: list[Path]) -> dict[str, Any]:
+    """With those of the still figures, which get the room that the charts leave."""
+    data, plotly = _data(view), bundle.plotly()
+    return {
+        "data": data,
+        "plotly": plotly,
+        "script": bundle.script(),
+        "explorer_style": bundle.style(),
+        **stills.template_values(view, figures, _ROOM - len(plotly) - packing.size(data)),
+    }
