@@ -4,19 +4,21 @@
 ## What do most people need?
 input: data/iris15.csv         # a table, or a list or glob of tables with the same columns
 # output: results              # the folder for everything written
-# columns: numeric             # the active variables: names, wildcards or a range like 950..1650
+# columns: numeric             # the active variables: names, wildcards or a run like Q01..Q10
 # exclude: none                # columns to ignore, written like columns
 # scale: true                  # false for covariance PCA; pareto divides by √σ
 # components: all              # axes to keep: a number, a share, kaiser, broken_stick or parallel
 # color_by: found              # a column, or none; found is the first label with 2 to 12 groups
 
 ## What is each column, and which rows count?
-# id: found                    # the column that names the rows, or none
+# id: found                    # the column that names the rows, several to join, or none
 # labels: none                 # numeric columns that are not measurements
 # sample_sheet: none           # a second table of labels, joined by id
 # weights: none                # a column of positive row weights
 # supplementary_columns: none  # numeric columns shown on the axes without shaping them
-# supplementary_rows: none     # ids of rows shown on the axes without shaping them
+# keep_rows: none              # only these rows: ids, wildcards, or {Class: QC, Year: 2010..2020}
+# exclude_rows: none           # rows to leave out, written like keep_rows
+# supplementary_rows: none     # rows shown on the axes without shaping them, written like keep_rows
 
 ## What is done to the values first?
 # missing: drop                # a row with a gap: drop, error, or fill it by mean or impute

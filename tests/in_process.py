@@ -32,6 +32,8 @@ def _written(folder, content, new_rows, given):
     paths = {"input": str(write(folder, content))}
     if new_rows is not None:
         paths["new_rows"] = str(write(folder, new_rows, "new.csv"))
+    if "sample_sheet" in given:
+        paths["sample_sheet"] = str(given["sample_sheet"])
     return paths, resolve(given | paths)
 
 

@@ -36,6 +36,7 @@ class Reason(StrEnum):
     AMONG_EXCLUDED = "among `exclude`"
     THE_WEIGHTS = "the setting `weights`"
     THE_ID = "the setting `id`"
+    PART_OF_ID = "among `id`"
     TOO_MANY_GAPS = "has more gaps than `max_missing`"
     SUMS_UP = "the sum or mean of other columns"
     IDENTIFIERS = "named and numbered as identifiers are"
@@ -49,6 +50,10 @@ class Reason(StrEnum):
 NOT_MEASURED = frozenset(
     {Reason.IDENTIFIERS, Reason.DATES, Reason.RANKS, Reason.GROUPS, Reason.COUNTS_ROWS}
 )
+
+
+# The roles in rows.parquet of the rows that every other row-wise file holds.
+KEPT = ("active", "supplementary")
 
 
 def _without_none(fields: Record) -> dict[str, Any]:
@@ -149,6 +154,7 @@ class RowCounts(NamedTuple):
     effective: float  # Kish's count: unequal weights make a table as noisy as one of so many rows
     filled: int
     filled_cells: int
+    excluded: int = 0  # by `keep_rows` or `exclude_rows`
 
 
 class IncompleteRow(NamedTuple):
@@ -158,6 +164,24 @@ class IncompleteRow(NamedTuple):
     line: int
     role: str
     missing: list[str]
+
+
+class ExcludedRow(NamedTuple):
+    row: int
+    file: str
+    id: str
+    line: int
+    setting: str  # keep_rows or exclude_rows
+
+
+class Criterion(NamedTuple):
+    """A list of ids, or one key of a mapping, in a setting that chooses rows."""
+
+    setting: str
+    column: str | None  # None for the ids
+    entries: list[str]
+    literal: list[str]  # entries that a cell equals, and that are therefore no pattern
+    spellings: dict[str, str]  # each that gives way to another, in any row of the input
 
 
 class Label(NamedTuple):
@@ -188,10 +212,13 @@ class Ledger:
     columns: list[ColumnEntry]
     dropped_rows: list[IncompleteRow]  # the first ones: rows.parquet has all
     filled_rows: list[IncompleteRow]
-    supplementary_rows: list[str]
+    supplementary_rows: list[str]  # the first ones
     labels: list[Label]
     sample_sheet: SampleSheetEntry | None
     notices: list[Notice]
+    criteria: list[Criterion] = field(default_factory=list)
+    excluded_by: dict[str, int] = field(default_factory=dict)  # each setting's count of rows
+    excluded_rows: list[ExcludedRow] = field(default_factory=list)  # the first ones of each
 
     def named(self, *roles: Role) -> list[str]:
         """The columns that have any of these roles."""
@@ -221,6 +248,9 @@ class Ledger:
             "dropped_rows": [row._asdict() for row in self.dropped_rows],
             "filled_rows": [row._asdict() for row in self.filled_rows],
             "supplementary_rows": self.supplementary_rows,
+            "criteria": [criterion._asdict() for criterion in self.criteria],
+            "excluded_by": self.excluded_by,
+            "excluded_rows": [row._asdict() for row in self.excluded_rows],
             "labels": [label.as_record() for label in self.labels],
             "sample_sheet": self.sample_sheet._asdict() if self.sample_sheet else None,
             "notices": [notice.as_record() for notice in self.notices],
@@ -240,4 +270,7 @@ class Ledger:
             labels=[Label(**label) for label in record["labels"]],
             sample_sheet=SampleSheetEntry(**sheet) if sheet else None,
             notices=[Notice(**notice) for notice in record["notices"]],
+            criteria=[Criterion(**one) for one in record.get("criteria", ())],
+            excluded_by=record.get("excluded_by", {}),
+            excluded_rows=[ExcludedRow(**row) for row in record.get("excluded_rows", ())],
         )

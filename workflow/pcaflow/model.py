@@ -11,7 +11,7 @@ from pcaflow.arrays import Indices, Matrix, Vector, Weights
 from pcaflow.errors import InputError
 from pcaflow.ingest import in_memory
 from pcaflow.integrity.standing import reporting_damage
-from pcaflow.ledger import NOT_MEASURED, Role
+from pcaflow.ledger import KEPT, NOT_MEASURED, Role
 from pcaflow.maths import method, resampling, retention
 from pcaflow.maths.fit import fit_rows
 from pcaflow.maths.preparation import Preparation, fit_preparation
@@ -63,7 +63,7 @@ def _cleaned(rows: Any, settings: Settings) -> _Cleaned:
     if labels := [c.name for c in texts if c.name and c.reason not in NOT_MEASURED]:
         left_out.append(words("as_labels", names=words.names(labels, _NAMED)))
     left_out += account.notices(results, words, _NAMED, advice=False)
-    kept = results.table(files.ROWS).filter(pl.col("role") != "dropped")
+    kept = results.table(files.ROWS).filter(pl.col("role").is_in(KEPT))
     return _Cleaned(
         matrices.read(results[files.DATA]).values,
         results.table(files.WEIGHTS)["weight"].to_numpy() if settings.weighted else None,

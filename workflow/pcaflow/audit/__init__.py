@@ -14,6 +14,7 @@ from polars.exceptions import PanicException, PolarsError
 from pcaflow import files, process, progress
 from pcaflow.audit import (
     axes,
+    choice,
     columns,
     custody,
     ellipses,
@@ -39,6 +40,7 @@ _STAGES = (
     (ledger.check_unchanged, ("ingest",)),
     (source.check_input, ("data", "labels", "rows")),
     (source.check_rows, ("data", "labels", "rows")),
+    (choice.check_choice, ("rows",)),
     (ledger.check_counts, ("ingest",)),
     (preparation.check_prepared, ("prepared",)),
     (matrices.check_means, ("means",)),

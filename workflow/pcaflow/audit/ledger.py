@@ -6,6 +6,7 @@ import polars as pl
 from pcaflow import files
 from pcaflow.audit.checks import EPS, Audit, Check
 from pcaflow.audit.stored import Stored
+from pcaflow.ledger import KEPT
 from pcaflow.store import tables
 from pcaflow.store.disk import read_json
 from pcaflow.store.seal import digest
@@ -13,6 +14,7 @@ from pcaflow.store.seal import digest
 _LEDGER = files.LEDGER.name
 _BLOCK = 2**17
 _DECIMALS_OF_EFFECTIVE = 6
+_LISTED = 1000
 
 
 def check_unchanged(stored: Stored, audit: Audit) -> None:
@@ -31,12 +33,13 @@ def _same_count(check: Check, name: str, stated: float, counted: float, slack: f
 
 def _check_rows(stored: Stored, check: Check) -> None:
     counts, role = stored.ledger.rows, pl.col("role")
-    gaps = pl.col("missing").list.len().filter(role != "dropped")
+    gaps = pl.col("missing").list.len().filter(role.is_in(KEPT))
     for name, counter in {
         "read": pl.len(),
         "active": (role == "active").sum(),
         "supplementary": (role == "supplementary").sum(),
         "dropped": (role == "dropped").sum(),
+        "excluded": (role == "excluded").sum(),
         "filled": (gaps > 0).sum(),
         "filled_cells": gaps.cast(pl.Int64).sum(),
     }.items():
@@ -59,7 +62,7 @@ def _check_weights(stored: Stored, check: Check) -> None:
 
 
 def _check_listed_rows(stored: Stored, check: Check) -> None:
-    """The ledger lists the first incomplete rows, and every supplementary one."""
+    """The ledger lists the first incomplete rows, and the first supplementary ones."""
     ledger, parts = stored.ledger, stored.parts("rows")
     listed = sorted(ledger.dropped_rows + ledger.filled_rows)
     incomplete = pl.col("missing").is_not_null()
@@ -73,12 +76,27 @@ def _check_listed_rows(stored: Stored, check: Check) -> None:
             check.require(
                 stated == value, f"{stated} is stored, and rows.parquet has {value}", entry.id, key
             )
-    extra = tables.collect(parts, lambda table: table.filter(role="supplementary").select("id"))
+    most = max(len(ledger.supplementary_rows), _LISTED)
+    extra = tables.collect(parts, lambda t: t.filter(role="supplementary").select("id").head(most))
     check.require(
         ledger.supplementary_rows == extra["id"].to_list(),
         "they are not those of rows.parquet",
         "supplementary_rows",
     )
+
+
+def _check_excluded_rows(stored: Stored, check: Check) -> None:
+    ledger = stored.ledger
+    _same_count(check, "excluded_by", sum(ledger.excluded_by.values()), ledger.rows.excluded)
+    expected = sum(min(count, _LISTED) for count in ledger.excluded_by.values())
+    _same_count(check, "excluded_rows", len(ledger.excluded_rows), expected)
+    if listed := [(row.row, row.id, row.line, "excluded") for row in ledger.excluded_rows]:
+        is_listed = pl.col("row").is_in([row for row, *_ in listed])
+        found = tables.collect(
+            stored.parts("rows"),
+            lambda table: table.with_row_index("row", 1).filter(is_listed).drop("missing"),
+        )
+        check.require(found.rows() == listed, "they are not those of rows.parquet", "excluded_rows")
 
 
 def _check_groups(stored: Stored, check: Check) -> None:
@@ -95,7 +113,13 @@ def _check_groups(stored: Stored, check: Check) -> None:
 
 def check_counts(stored: Stored, audit: Audit) -> None:
     check = audit.check(_LEDGER, "its counts of rows, gaps, weights and groups")
-    for part in (_check_rows, _check_weights, _check_listed_rows, _check_groups):
+    for part in (
+        _check_rows,
+        _check_weights,
+        _check_listed_rows,
+        _check_excluded_rows,
+        _check_groups,
+    ):
         part(stored, check)
     positions = [column.position for column in stored.ledger.columns]
     check.require((np.diff(positions) > 0).all(), "they are not in order", "columns", "position")

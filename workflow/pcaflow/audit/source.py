@@ -8,10 +8,11 @@ import polars as pl
 from pcaflow.arrays import Indices, Matrix
 from pcaflow.audit.checks import EPS, Audit
 from pcaflow.audit.stored import RowReader, Stored
-from pcaflow.ledger import NOT_MEASURED, InputFile, Role
+from pcaflow.ledger import KEPT, NOT_MEASURED, InputFile, Role
 from pcaflow.provenance import find_input
-from pcaflow.reading.cells import as_labels
+from pcaflow.reading.cells import as_labels, joined
 from pcaflow.reading.na_values import NaValues
+from pcaflow.reading.names import Matcher
 from pcaflow.reading.opening import open_table
 from pcaflow.reading.pivoted import pivoted
 from pcaflow.reading.table import Reading, Table
@@ -23,6 +24,12 @@ Cells = tuple[Indices, Matrix, list[pl.Series]]
 
 def _numbered_labels(stored: Stored) -> list[str]:
     return [column.name for column in stored.ledger.columns if column.reason in NOT_MEASURED]
+
+
+def _id_parts(stored: Stored, table: Table) -> list[str]:
+    """The columns of a joined id, if the table has them all."""
+    found = [Matcher(table.names, "").exact(name) for name in stored.settings.joined_id]
+    return [table.names[at[0]] for at in found] if all(found) else []
 
 
 def input_cells(
@@ -49,14 +56,16 @@ def input_cells(
             and (j != key or names_in is None)
             and j not in columns_left_out
         }
+        naming = [at[name] for name in _id_parts(stored, table)] or [key]
+        samples = {j: style for j, style in samples.items() if j not in naming[1:]}
         reading = Reading(
-            samples, [] if key in samples else [key], na_values, rows_are_variables=True
+            samples, [] if key in samples else naming, na_values, rows_are_variables=True
         )
         blocks = list(table.blocks(reading))
         given = [
             name
             for block in blocks
-            for name in (block.texts[0] if block.texts else [None] * len(block.lines))
+            for name in (joined(block.texts) if block.texts else [None] * len(block.lines))
         ]
         row_of = {name or f"V{i + 1}": i for i, name in enumerate(given)}
         values = np.concatenate([block.numbers for block in blocks])[
@@ -86,7 +95,8 @@ def check_input(stored: Stored, audit: Audit) -> None:
     by_row = stored.settings.variables_in == "columns"
     labels = [name for name in stored.ledger.named(Role.LABEL) if by_row and name not in beside]
     spellings = {label.name: label.spellings or {} for label in stored.ledger.labels}
-    texts = [id_name, *labels] if id_name is not None and by_row else labels
+    parts = [Matcher(labels, "").exact(name)[0] for name in stored.settings.joined_id if by_row]
+    texts = [id_name, *labels] if id_name is not None and by_row and not parts else labels
     absent, checks, na_values = [], None, NaValues(stored.settings.na_values, labels)
     for index, entry in enumerate(stored.ledger.inputs):
         path, same = find_input(stored.provenance, entry.file, stored.folder, stored.inputs)
@@ -112,8 +122,9 @@ def check_input(stored: Stored, audit: Audit) -> None:
             gaps = np.isnan(numbers[:, : len(checked)])
             kept = gaps.sum(axis=1) < (len(checked) if stored.settings.gaps == "fill" else 1)
             account = rows.take(len(lines))
+            kept &= (account["role"] != "excluded").to_numpy()  # `check_choice` checks those
             checks[2].compare(
-                np.column_stack([account["line"], account["role"] != "dropped"]),
+                np.column_stack([account["line"], account["role"].is_in(KEPT)]),
                 np.column_stack([lines, kept]),
                 0,
                 account["id"],
@@ -125,10 +136,9 @@ def check_input(stored: Stored, audit: Audit) -> None:
             )
             ids, x = rows_of(data.take(len(numbers)))
             checks[0].compare(x, numbers[:, : len(active)], 0, ids, active)
-            if len(texts) > len(labels):
-                checks[0].same_text(
-                    ids, cells[0].zip_with((cells[0] != "").fill_null(False), ids), "id"
-                )
+            if parts or len(texts) > len(labels):
+                typed = joined([cells[j] for j in parts or [0]])
+                checks[0].same_text(ids, typed.zip_with((typed != "").fill_null(False), ids), "id")
             frame = others.take(len(numbers))
             for name, column in zip(labels, cells[len(texts) - len(labels) :], strict=True):
                 checks[1].same_text(
@@ -151,11 +161,11 @@ def check_rows(stored: Stored, audit: Audit) -> None:
     roles = dict(
         tables.collect(stored.parts("rows"), lambda table: table.group_by("role").len()).iter_rows()
     )
-    kinds = ["active", "supplementary", "dropped"]
+    kinds = ["active", "supplementary", "dropped", "excluded"]
     check = audit.check("rows", "the ledger's counts of rows")
     check.compare(
         [roles.get(kind, 0) for kind in kinds],
-        [counts.active, counts.supplementary, counts.dropped],
+        [counts.active, counts.supplementary, counts.dropped, counts.excluded],
         0,
         ["count"],
         kinds,
@@ -173,7 +183,7 @@ def check_rows(stored: Stored, audit: Audit) -> None:
         RowReader(stored, "labels"),
     )
     for frame in stored.frames("rows", 2**17):
-        kept = frame.filter(pl.col("role") != "dropped")["id"]
+        kept = frame.filter(pl.col("role").is_in(KEPT))["id"]
         check.same_text(kept, labelled.take(len(kept)).to_series(), "id")
     check = audit.check("labels", "the same ids as data.parquet")
     ids = (tables.frames(stored.parts(name), 2**17, [0]) for name in ("labels", "data"))
@@ -182,14 +192,15 @@ def check_rows(stored: Stored, audit: Audit) -> None:
     if not stored.settings.weighted:
         return
     check, total = audit.check("weights", "the weight column, and 0 for a supplementary row"), 0.0
-    for weights, labels in zip(
-        stored.frames("weights", 2**17), stored.frames("labels", 2**17), strict=True
-    ):
+    weighed, labelled = RowReader(stored, "weights"), RowReader(stored, "labels")
+    for frame in stored.frames("rows", 2**17):
+        extra = (frame.filter(pl.col("role").is_in(KEPT))["role"] == "supplementary").to_numpy()
+        weights, labels = weighed.take(len(extra)), labelled.take(len(extra))
         column = stored.ledger.named(Role.WEIGHT)
         raw = tables.cells(labels, column[0]).to_numpy() if column else np.ones(len(labels))
-        extra = labels.to_series(0).is_in(list(stored.settings.supplementary_rows)).to_numpy()
         check.compare(
             weights["weight"].to_numpy(), np.where(extra, 0, raw), 0, weights["id"], ["weight"]
         )
         total += weights["weight"].to_numpy().sum()
+    weighed.check_is_spent()
     check.compare(total, counts.weight, total * (stored.n + 8) * EPS, ["total"], ["weight"])

@@ -12,7 +12,7 @@ from pcaflow import files
 from pcaflow.arrays import Matrix
 from pcaflow.errors import InputError, listed, nearest, one_line, quoted
 from pcaflow.files import StoredFile
-from pcaflow.ledger import Role
+from pcaflow.ledger import KEPT, Role
 from pcaflow.maths.preparation import Preparation
 from pcaflow.provenance import find_input
 from pcaflow.reading import text
@@ -59,16 +59,16 @@ def _locate(results: Results, wanted: str, line: int | None) -> _Row:
             "Choose one with --line."
         )
     part, index, entry = found[0]
-    dropped = 0
-    if results.ledger.rows.dropped:
-        dropped = (
+    left_out = 0
+    if results.rows < results.ledger.rows.read:
+        left_out = (
             tables.scan(results.paths(files.ROWS)[part])
             .head(index)
-            .select((pl.col("role") == "dropped").sum())
+            .select((~pl.col("role").is_in(KEPT)).sum())
             .collect()
             .item()
         )
-    return _Row(part, index - dropped, entry)
+    return _Row(part, index - left_out, entry)
 
 
 def _typed_cells(results: Results, folder: Path, row: _Row) -> dict[str, str]:
@@ -235,6 +235,10 @@ def trace(folder: Path, wanted: str, line: int | None, everything: bool) -> None
         f"Row {quoted(wanted)}: {source.file}, "
         f"{source.place} {row.entry['line']} ({row.entry['role']})"
     )
+    if row.entry["role"] == "excluded":
+        settings = " or ".join(f"`{setting}`" for setting in results.ledger.excluded_by)
+        say(f"It was left out by {settings}, and has no scores.")
+        return
     if row.entry["role"] == "dropped":
         say(
             "It was left out, and has no scores, because it has no value for "

@@ -116,10 +116,15 @@ def _with_causes(results: Results) -> Iterator[tuple[str, bool, list[str]]]:
     worst, stored = _worst(results), min(_CAUSES, len(results.variables))
     wanted = pl.col("id").is_in(worst["id"].to_list())
     causes = results.query(files.OUTLIER_CAUSES, lambda table: table.filter(wanted))
+    supplementary = set[str]()
+    if results.ledger.rows.supplementary:  # the ledger names only the first
+        supplementary = set(
+            results.query(files.WEIGHTS, lambda t: t.filter(wanted, weight=0))["id"]
+        )
     for name, statistic, turn in worst.select("id", "statistic", "turn").iter_rows():
         own = causes.filter(id=name, statistic=statistic).slice(max(turn - 1, 0) * stored, stored)
         main = own.filter(pl.col("share") >= pl.col("share").max() / 2)["variable"].to_list()
-        yield name, name in results.ledger.supplementary_rows, main
+        yield name, name in supplementary, main
 
 
 def outliers(results: Results) -> Iterator[Finding]:

@@ -15,8 +15,9 @@ from pcaflow import files
 from pcaflow.files import StoredFile
 from pcaflow.ingest.bookkeeping import make_ledger
 from pcaflow.ingest.parse import Imposed, Keep, Parsed, parse, upright
-from pcaflow.ingest.sample_sheet import SampleSheet, column_names, without_sheet_columns
+from pcaflow.ingest.sample_sheet import SampleSheet, without_sheet_columns
 from pcaflow.ingest.select import Account, Selector
+from pcaflow.ingest.sheet_cells import column_names
 from pcaflow.ingest.stored_cells import Cells, WholeTable, scratch_cells
 from pcaflow.ingest.survey import Survey, survey
 from pcaflow.ledger import Ledger, Role
@@ -118,4 +119,4 @@ def ingest(
         sheet = sample_sheet(decided, settings)
         selector = Selector(decided, 0, shards[0], settings, sheet)
         with selected(selector, cells, outputs, are_scratch=True) as account:
-            return make_ledger(decided, shards, [account], sheet)
+            return make_ledger(decided, shards, [account], sheet, settings)

@@ -6,8 +6,9 @@ import numpy as np
 
 from pcaflow.arrays import Indices
 from pcaflow.errors import InputError, quoted, suggestion
+from pcaflow.ingest.ids import likely_id, row_names
 from pcaflow.ingest.orientation import in_header
-from pcaflow.ingest.parse import likely_id, row_names, upright
+from pcaflow.ingest.parse import upright
 from pcaflow.ingest.roles import plan_columns
 from pcaflow.judgements.other_rows import data_blocks
 from pcaflow.ledger import Role
@@ -19,16 +20,18 @@ from pcaflow.store.memory import Rows
 
 
 def matched_rows(
-    table: Table, names: list[str], id_name: str | None, settings: Settings
+    table: Table, names: list[str], id_name: str | tuple[str, ...] | None, settings: Settings
 ) -> Iterator[tuple[Rows, Indices]]:
     """Blocks with the columns in the order of `names`, and their lines. For `rereading`."""
+    id_name = settings.joined_id or id_name
+    has_id = set(settings.joined_id or [id_name]) <= set(table.names)
     of_new_rows = Settings(
         variables_in=settings.variables_in,
         pivot=settings.pivot,
         na_values=settings.na_values,
         as_is=settings.as_is,
         skip_lines=tuple(entry for entry in settings.skip_lines if ":" in entry),  # with its file
-        id=id_name if id_name is not None and id_name in table.names else None,
+        id=id_name if has_id else None,
         exclude=in_header(table, settings.exclude),
         columns=in_header(table, settings.columns) if settings.variables_in == "rows" else (),
     )
@@ -49,11 +52,11 @@ def matched_rows(
     order = np.argsort(np.argsort(wanted))
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
     reading = Reading(numbers, texts, NaValues(settings.na_values, table.names))
-    id_at, before = None, 0
+    id_at, before = list[int](), 0
     for block in data_blocks(table, reading, of_new_rows):
         if not before:
             id_at = likely_id(block, texts, columns, of_new_rows)
-        cells = None if id_at is None else block.texts[texts.index(id_at)]
+        cells = [block.texts[texts.index(j)] for j in id_at]
         yield (
             Rows(row_names(cells, block.lines, before, table.place), block.numbers.T[order].T),
             block.lines,

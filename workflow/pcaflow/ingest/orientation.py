@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from pcaflow.ingest.ids import positions
 from pcaflow.ingest.roles import Column, could_name_rows, id_candidates, plan_columns
 from pcaflow.judgements import not_a_sample, variables_in_rows
 from pcaflow.ledger import Reason, Role
@@ -50,7 +51,7 @@ def first_cells(table: Table, columns: Sequence[int]) -> dict[int, pl.Series]:
 def _names_column(table: Table, columns: list[Column], settings: Settings) -> int | None:
     candidates = [table.names.index(column.name) for column in id_candidates(columns, settings)]
     if settings.id is not None:
-        return next(iter(candidates), None)
+        return next(iter(positions(settings.joined_id, columns) or candidates), None)
     featured = [j for j, name in enumerate(table.names) if variables_in_rows.heads_features(name)]
     # MaxQuant numbers its proteins under `id`, and also names them.
     by_name = [j for j in candidates if is_id_like(table.names[j]) and not columns[j].style.numeric]
@@ -121,7 +122,8 @@ def has_variables_in_rows(table: Table, settings: Settings) -> bool:
         or (j == 0 and (is_id_like(name) or variables_in_rows.may_head_features(name)))
     ]
     if settings.id not in (None, "none"):
-        leading = Matcher(table.names, table.file).exact(settings.id)[:1]
+        first, *_ = settings.joined_id or [str(settings.id)]
+        leading = Matcher(table.names, table.file).exact(first)[:1]
     headings = {j: table.names[j] or table.index_name for j in leading}
     if not leading or (
         variables_in_rows.heads_individuals(headings[leading[0]]) and not has_group_row

@@ -9,24 +9,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Vector
+from pcaflow.arrays import Matrix
+from pcaflow.ingest.chooser import Chooser
+from pcaflow.ingest.ids import id_name, likely_id, positions, row_names
+from pcaflow.ingest.marks import are_chosen, are_supplementary
+from pcaflow.ingest.matching import Tally
 from pcaflow.ingest.orientation import has_variables_in_rows
-from pcaflow.ingest.roles import (
-    NUMBERS,
-    Column,
-    could_name_rows,
-    id_candidates,
-    plan_columns,
-)
+from pcaflow.ingest.roles import NUMBERS, Column, plan_columns
 from pcaflow.ingest.set_aside import likely_set_aside
-from pcaflow.ingest.spread import Spread, ends
+from pcaflow.ingest.spread import Ranges, Spread, ends
 from pcaflow.ingest.transposed import Transposed
 from pcaflow.judgements.other_rows import data_blocks, rereading
-from pcaflow.ledger import InputFile, Reason, Role
+from pcaflow.ledger import Criterion, InputFile, Reason, Role
 from pcaflow.reading.cells import Format
 from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.pivoted import pivoted
-from pcaflow.reading.table import Block, Reading, Table
+from pcaflow.reading.row_values import criteria
+from pcaflow.reading.table import Reading, Table
 from pcaflow.settings import Settings
 from pcaflow.store.memory import Rows
 
@@ -43,7 +42,8 @@ class Imposed(NamedTuple):
 
     as_text: Sequence[str] = ()
     aside: Mapping[str, Role] | None = None  # numeric columns, with the roles that they get instead
-    id_name: Sequence[str] | None = None  # one name, or none
+    id_columns: Sequence[str] | None = None
+    criteria: Sequence[Criterion] = ()
 
 
 @dataclass
@@ -56,11 +56,14 @@ class Parsed:
     counts: list[list[int]]  # for each column: numbers, broken numbers, words
     coded: list[int]
     strays: list[list[tuple[int, str]]]  # each column's first cells that are not numbers
-    low: Vector  # of each column, in all rows
-    high: Vector
+    ends: Matrix  # each column's least and greatest value, in the chosen rows
+    ends_in_all: Matrix
     spread: Spread  # of the active columns
     id: str | None  # the column that named the rows in this pass
-    supplementary_found: list[str]
+    chosen: int  # the rows that `keep_rows` and `exclude_rows` leave. The counts are theirs
+    marks: list[int]  # those that some row has
+    tallies: list[Tally]  # for each criterion
+    faults: list[str]  # in chosen rows of a table that was turned
 
     @property
     def file(self) -> str:
@@ -81,8 +84,9 @@ class Parsed:
     def as_record(self) -> dict[str, Any]:
         spread = {key: np.asarray(value).tolist() for key, value in vars(self.spread).items()}
         record = {field.name: getattr(self, field.name) for field in fields(self)}
-        ranges = {"low": self.low.tolist(), "high": self.high.tolist()}
-        return record | ranges | {"source": self.source.as_record(), "spread": spread}
+        record |= {key: record[key].tolist() for key in ("ends", "ends_in_all")}
+        record["tallies"] = [vars(tally) for tally in self.tallies]
+        return record | {"source": self.source.as_record(), "spread": spread}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Parsed":
@@ -95,8 +99,9 @@ class Parsed:
                 Column(name, Role(role), why, Format(*style))
                 for name, role, why, style in record["columns"]
             ],
-            "low": np.array(record["low"]),
-            "high": np.array(record["high"]),
+            "ends": np.array(record["ends"]),
+            "ends_in_all": np.array(record["ends_in_all"]),
+            "tallies": [Tally(**tally) for tally in record["tallies"]],
             "spread": Spread(**parts),
         }
         return cls(**{**record, **typed})
@@ -114,85 +119,73 @@ def upright(table: Table, settings: Settings) -> tuple[Table, Settings]:
     return turned, turned.settings
 
 
-def row_names(cells: pl.Series | None, lines: Any, before: int, place: str) -> pl.Series:
-    """Ids as typed, or with no id column each row's position among the data rows."""
-    if cells is None:
-        return pl.int_range(before + 1, before + len(lines) + 1, eager=True).cast(pl.String)
-    named = (cells != "").fill_null(False)
-    if named.all():
-        return cells
-    return cells.zip_with(named, f"{place} " + pl.Series(lines).cast(pl.String))
-
-
-def likely_id(
-    block: Block, texts: list[int], columns: list[Column], settings: Settings
-) -> int | None:
-    """The id as far as the first block shows. The whole table has the last word."""
-    cells = {columns[j].name: (j, text) for j, text in zip(texts, block.texts, strict=True)}
-    for column in id_candidates(columns, settings):
-        j, text = cells[column.name]
-        if could_name_rows(text) if column.reason == Reason.TEXT else (text != "").any():
-            return j
-    return None
-
-
 def _one_pass(
     table: Table,
     columns: list[Column],
     settings: Settings,
     keep: Keep,
     aside: Mapping[str, Role],
-    id_name: Collection[str] | None,
+    id_at: list[int] | None,
+    chooser: Chooser | None,
 ) -> tuple[Parsed, Reading]:
     numbers = {j: column.style for j, column in enumerate(columns) if column.role in NUMBERS}
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
     doubtful = {j for j in texts if columns[j].reason == Reason.TEXT}
     labels = [name for name, role in aside.items() if role == Role.LABEL]
     reading = Reading(numbers, texts, NaValues(settings.na_values, table.names, labels), doubtful)
+    if chooser:
+        chooser.restart()
+        reading.is_chosen = chooser.are_chosen
     is_active = [columns[j].role == Role.ACTIVE and columns[j].name not in aside for j in numbers]
     active = np.flatnonzero(is_active).tolist()
     beside = {i: j for i, j in enumerate(numbers) if not is_active[i]}
-    low, high = np.full(len(numbers), np.inf), np.full(len(numbers), -np.inf)
-    fill, rows, found = settings.gaps == "fill", 0, set[str]()
+    in_chosen, in_all = Ranges(len(numbers)), Ranges(len(numbers))
+    fill, rows, chosen_rows, marks = settings.gaps == "fill", 0, 0, set[int]()
     spread = Spread.of(np.empty((0, len(active))), None, fill)
-    id_at = next((j for j in texts if columns[j].name in (id_name or ())), None)
 
-    for block in data_blocks(table, reading, settings):
-        if id_name is None and not rows:
+    for block in data_blocks(table, reading, settings, chooser):
+        if id_at is None:
             id_at = likely_id(block, texts, columns, settings)
         side = {str(j): cells for j, cells in zip(texts, block.texts, strict=True)}
-        ids = row_names(side.get(str(id_at)), block.lines, rows, table.place)
+        ids = row_names([side[str(j)] for j in id_at], block.lines, rows, table.place)
+        side |= {
+            str(j): pl.Series(block.numbers[:, i], nan_to_null=True) for i, j in beside.items()
+        }
+        chosen, supplementary = block.numbers, None
+        if chooser:
+            marked = chooser.marks(block.lines)
+            side["marks"] = pl.Series(marked)
+            marks.update(np.unique(marked).tolist())
+            if not (is_chosen := are_chosen(marked)).all():
+                in_all.widen(slice(None), *ends(chosen[~is_chosen]))
+                chosen = chosen.T[:, is_chosen].T
+            if settings.supplementary_rows:
+                supplementary = are_supplementary(marked[is_chosen])
         for i, j in beside.items():
-            side[str(j)] = pl.Series(block.numbers[:, i], nan_to_null=True)
-            reading.counts[j][0] += int(side[str(j)].count())
+            reading.counts[j][0] += int(np.count_nonzero(~np.isnan(chosen[:, i])))
         values = block.numbers[:, active] if beside else block.numbers
-        supplementary = None
-        if settings.supplementary_rows:
-            supplementary = ids.is_in(list(settings.supplementary_rows)).to_numpy()
-            found.update(ids.filter(supplementary))
-        here = Spread.of(values, supplementary, fill)
+        of_chosen = values if chosen is block.numbers else chosen[:, active]
+        here = Spread.of(of_chosen, supplementary, fill)
         spread = spread.merged(here, fill)
         # Where every row is active, the spread already has those columns' ranges.
-        measured = list(beside) if here.active == len(values) else slice(None)
-        for at, (least, most) in (
-            (active, (here.low, here.high)),
-            (measured, ends(block.numbers[:, measured])),
-        ):
-            low[at], high[at] = np.minimum(low[at], least), np.maximum(high[at], most)
-        rows += len(ids)
+        measured = list(beside) if here.active == len(chosen) else slice(None)
+        in_chosen.widen(active, here.low, here.high)
+        in_chosen.widen(measured, *ends(chosen[:, measured]))
+        rows, chosen_rows = rows + len(ids), chosen_rows + len(chosen)
         keep(Rows(ids, values), pl.DataFrame({"line": block.lines, **side}))
 
-    positions = list(numbers)
+    numeric = list(numbers)
     for i, filled in zip(active, spread.filled.tolist(), strict=True):
-        reading.counts[positions[i]][0] += filled
+        reading.counts[numeric[i]][0] += filled
     source = replace(
         reading.described(table),
         rows=rows,
         blank_lines=table.blank_lines,
         skipped_lines=table.skipped,
     )
-    every, ranges = range(len(columns)), np.full((2, len(columns)), [[np.inf], [-np.inf]])
-    ranges[:, positions] = low, high
+    in_all.widen(slice(None), in_chosen.low, in_chosen.high)
+    every, ranges = range(len(columns)), np.full((4, len(columns)), [[np.inf], [-np.inf]] * 2)
+    ranges[:, numeric] = in_chosen.low, in_chosen.high, in_all.low, in_all.high
     parsed = Parsed(
         source,
         columns,
@@ -200,11 +193,14 @@ def _one_pass(
         [reading.counts[j] for j in every],
         sorted(reading.coded),
         [reading.strays.get(j, []) for j in every],
-        ranges[0],
-        ranges[1],
+        ranges[:2],
+        ranges[2:],
         spread,
-        None if id_at is None else columns[id_at].name,
-        sorted(found),
+        id_name([columns[j].name for j in id_at or ()]),
+        chosen_rows,
+        sorted(marks),
+        chooser.tallies if chooser else [],
+        chooser.faults() if chooser else [],
     )
     return parsed, reading
 
@@ -213,13 +209,18 @@ def _one_pass(
 def parse(table: Table, settings: Settings, spool: Spool, imposed: Imposed) -> Parsed:
     """Read the table into `spool`: again, if cells beyond the sample change a column's format."""
     more: dict[int, list[str]] = {}
-    as_text, aside, id_name = imposed
-    columns = plan_columns(table, settings, more, as_text)
+    as_text, aside, id_columns, settled = imposed
+    columns, chooser, formats = plan_columns(table, settings, more, as_text), None, None
+    id_at = None if id_columns is None else positions(id_columns, columns)
+    if settings.chooses_rows:
+        chooser = Chooser(table, columns, settled or criteria(settings), settings, id_at)
+        id_at, formats = chooser.id_at, chooser.formats
+        columns = plan_columns(table, settings, more, as_text, formats)
     if aside is None:
         aside = likely_set_aside(table, columns, settings)
     for _ in range(_FORMAT_REVISIONS):
         with spool(_active(columns, aside)) as keep:
-            parsed, reading = _one_pass(table, columns, settings, keep, aside, id_name)
+            parsed, reading = _one_pass(table, columns, settings, keep, aside, id_at, chooser)
         if more:
             settled_by = {table.names[j]: list(cells) for j, cells in more.items()}
             parsed.source = replace(parsed.source, formats_settled_by=settled_by)
@@ -228,7 +229,7 @@ def parse(table: Table, settings: Settings, spool: Spool, imposed: Imposed) -> P
             return parsed
         for j, cells in strays.items():
             more[j] = more.get(j, []) + [cell for _, cell in cells]
-        revised = plan_columns(table, settings, more, as_text)
+        revised = plan_columns(table, settings, more, as_text, formats)
         if all(_marks(revised[j]) == _marks(columns[j]) for j in strays):
             return parsed
         columns = [

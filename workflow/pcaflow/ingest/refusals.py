@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from pcaflow.errors import InputError, listed, nearest, quoted
+from pcaflow.errors import InputError, listed, quoted
 from pcaflow.ingest import kinds
 from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.roles import Column
@@ -14,8 +14,7 @@ from pcaflow.judgements.advice import setting
 from pcaflow.ledger import NOT_MEASURED, Reason, Role
 from pcaflow.reading.names import Matcher
 from pcaflow.settings import Settings
-
-_MOST_CAUSES = 5
+from pcaflow.settings.declared import CHOICES
 
 
 def check_same_columns(shards: Sequence[Parsed]) -> None:
@@ -39,7 +38,13 @@ def check_same_columns(shards: Sequence[Parsed]) -> None:
             )
 
 
-def check_rows(file: str, active: int) -> None:
+def check_rows(file: str, active: int, settings: Settings) -> None:
+    if active < 2 and settings.chooses_rows:
+        named = " and ".join(f"`{name}`" for name in CHOICES if getattr(settings, name))
+        raise InputError(
+            f"{file} has only {active} row(s) to analyse after {named}, and a PCA needs at least "
+            "2 rows. Choose more."
+        )
     if active < 2:
         raise InputError(
             f"{file} has only {active} row(s) to analyse, and a PCA needs at least 2 rows. "
@@ -51,7 +56,7 @@ def check_shape(
     file: str,
     columns: dict[str, Column],
     table: WholeTable,
-    id_name: str | None,
+    id_columns: list[str],
     settings: Settings,
 ) -> None:
     """For a table that is not one of rows by variables, nothing else is worth saying."""
@@ -68,26 +73,12 @@ def check_shape(
         cause = correlation_matrix.found(table.numbers(active), table.some_ids, file, settings)
         if cause := cause or long_table.found(active, labels, first_cells, file, settings):
             raise InputError(cause)
-    is_split = settings.pivot and len(table.shards) > 1 and id_name is not None
-    if is_split and not table.names_rows(id_name or ""):
+    is_split = settings.pivot and len(table.shards) > 1 and id_columns
+    if is_split and not table.names_rows(*id_columns):
         raise InputError(
-            f"{file}: an individual in {quoted(id_name)} has values in more than one file, and "
+            f"{file}: an individual in {listed(id_columns)} has values in more than one file, and "
             "`pivot` turns each file on its own. Put all of an individual's rows in one file."
         )
-
-
-def about_supplementary(table: WholeTable, id_name: str | None, settings: Settings) -> list[str]:
-    shards = table.shards
-    if settings.supplementary_rows and id_name is None and len(shards) > 1:
-        return ["`supplementary_rows` needs an id column when the input has shards. Set `id`."]
-    found = {name for shard in shards for name in shard.supplementary_found}
-    return [
-        f"The setting `supplementary_rows` names {quoted(name)}, but no row of "
-        f"{shards[0].file} has that id. {nearest(name, table.some_ids())}"
-        for name in [name for name in settings.supplementary_rows if name not in found][
-            :_MOST_CAUSES
-        ]
-    ]
 
 
 def about_lost_variables(

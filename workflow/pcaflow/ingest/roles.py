@@ -1,6 +1,6 @@
 """The role that the settings, the name and a sample of the cells give each column."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 import polars as pl
@@ -14,6 +14,8 @@ from pcaflow.settings import Settings
 
 SIDE_NUMBERS = (Role.COVARIATE, Role.SUPPLEMENTARY, Role.WEIGHT)
 NUMBERS = (Role.ACTIVE, *SIDE_NUMBERS)
+# Stands in for `Table.formats`.
+Formats = Callable[[Mapping[int, list[str]]], list[Format]]
 
 
 class Column(NamedTuple):
@@ -43,19 +45,26 @@ def _assigned(table: Table, settings: Settings) -> dict[int, tuple[Role, Reason]
         assigned |= dict.fromkeys(found, (role, reason))
     if settings.weights is not None:
         assigned[match.one("weights", settings.weights)] = Role.WEIGHT, Reason.THE_WEIGHTS
-    if settings.id is not None and (settings.id != "none" or match.exact("none")):
+    for name in settings.joined_id:
+        assigned[match.one("id", name)] = Role.LABEL, Reason.PART_OF_ID
+    if isinstance(settings.id, str) and (settings.id != "none" or match.exact("none")):
         assigned[match.one("id", settings.id)] = Role.ID, Reason.THE_ID
     return assigned
 
 
 def plan_columns(
-    table: Table, settings: Settings, more: Mapping[int, list[str]], as_text: Collection[str]
+    table: Table,
+    settings: Settings,
+    more: Mapping[int, list[str]],
+    as_text: Collection[str],
+    formats: Formats | None = None,
 ) -> list[Column]:
     """`more` holds cells from beyond the sample, and `as_text` columns known to be text."""
+    styles = (formats or table.formats)(more)
     assigned = _assigned(table, settings)
     chosen = Matcher(table.names, table.file).all_of("columns", settings.columns)
     columns, as_text = [], set(as_text)
-    for j, (name, style) in enumerate(zip(table.names, table.formats(more), strict=True)):
+    for j, (name, style) in enumerate(zip(table.names, styles, strict=True)):
         if j in assigned:
             role, reason = assigned[j]
         elif is_id_like(name):

@@ -9,6 +9,7 @@ import polars as pl
 from pcaflow.arrays import Indices
 from pcaflow.errors import InputError, listed, quoted
 from pcaflow.ingest.notices import about_covariates
+from pcaflow.ingest.sheet_cells import SheetCells, column_names, in_sheet_as
 from pcaflow.judgements import numbered_groups, spelling
 from pcaflow.judgements.evidence import Numbers, Part, known
 from pcaflow.ledger import Notice
@@ -16,25 +17,8 @@ from pcaflow.reading import mixed_marks
 from pcaflow.reading.cells import Format, as_labels, to_numbers
 from pcaflow.reading.na_values import NaValues, codes
 from pcaflow.reading.names import Matcher, is_id_like
-from pcaflow.reading.opening import open_table
-from pcaflow.reading.table import Reading, Table, stray_cell
+from pcaflow.reading.table import Table, stray_cell
 from pcaflow.settings import Settings, changed
-
-
-def _open(path: Path, settings: Settings) -> Table:
-    return open_table(
-        path,
-        Settings(
-            encoding=settings.encoding,
-            header=True,
-            na_values=settings.na_values,
-            as_is=settings.as_is,
-        ),
-    )
-
-
-def column_names(settings: Settings) -> list[str]:
-    return _open(Path(settings.sample_sheet), settings).names if settings.sample_sheet else []
 
 
 def without_sheet_columns(settings: Settings, table: Table) -> Settings:
@@ -47,7 +31,7 @@ def without_sheet_columns(settings: Settings, table: Table) -> Settings:
     return changed(settings, labels=for_table(settings.labels), exclude=for_table(settings.exclude))
 
 
-class SampleSheet:
+class SampleSheet(SheetCells):
     def __init__(
         self,
         path: Path,
@@ -57,28 +41,10 @@ class SampleSheet:
         taken: list[str],
     ) -> None:
         """`taken` holds the table's own column names, which the sheet's must not hide."""
-        table = _open(path, settings)
-        every = list(range(len(table.names)))
-        blocks = list(table.blocks(Reading({}, every)))
-        cells = [pl.concat([block.texts[j] for block in blocks]) for j in every]
-        lines = np.concatenate([block.lines for block in blocks])
+        super().__init__(path, settings, id_name, some_ids)
+        table, cells, lines, key = self.table, self.cells, self.lines, self.key
         match = Matcher(table.names, table.file)
-
-        def merit_as_key(j: int) -> tuple[bool, int, bool]:
-            shared = cells[j].filter(cells[j].is_in(some_ids)).n_unique()
-            return table.names[j] == id_name and shared > 0, shared, is_id_like(table.names[j])
-
-        key = max(every, key=merit_as_key)
-        self.file, self.key_name, self.ids = table.file, table.names[key], cells[key].fill_null("")
-        repeated = self.ids.filter(self.ids.is_duplicated() & (self.ids != ""))
-        if len(repeated):
-            name = repeated[0]
-            first, second = lines[(self.ids == name).to_numpy()][:2]
-            raise InputError(
-                f"{self.file}, {table.place}s {first} and {second}, "
-                f"column {quoted(self.key_name)}: "
-                f"the id {quoted(name)} is there twice. Keep one of the two."
-            )
+        self._faults: dict[int, InputError] = {}  # by the sheet's row, until a kept row needs it
         as_text = {j for name in settings.labels for j in match.find(name)}
         self.excluded = {j for name in settings.exclude for j in match.find(name)} - {key}
         self.excluded_names = [table.names[j] for j in sorted(self.excluded)]
@@ -89,9 +55,7 @@ class SampleSheet:
         for j, style in enumerate(table.formats({})):
             if j == key or j in self.excluded:
                 continue
-            name = table.names[j]
-            while name in used:
-                name += " (sheet)"
+            name = in_sheet_as(table.names[j], used)
             used.add(name)
             is_text = j in as_text or is_id_like(table.names[j]) or not style.numeric or style.doubt
             if is_text or not self._add_covariate(table, j, name, style, cells[j], lines):
@@ -118,10 +82,13 @@ class SampleSheet:
         values, stray = to_numbers(cells, style, missing)
         if style.wary and settings.thousands is None:
             stray |= mixed_marks.suspects(cells, values, np.empty(0), style.thousands)
-        if stray.any():
-            row = int(stray.argmax())
+        for row in np.flatnonzero(stray).tolist():
             where = table.file, table.place, lines[row], table.names[j]
-            raise stray_cell(*where, cells[row], "list the column under `labels`")
+            fault = stray_cell(*where, cells[row], "list the column under `labels`")
+            if not (settings.keep_rows or settings.exclude_rows):
+                raise fault
+            self._faults.setdefault(row, fault)
+            values[row] = np.nan
         values[np.isin(values, codes(missing))] = np.nan
         found = known(values)
         if "numbered_groups" not in settings.as_is and numbered_groups.in_a_sheet(
@@ -135,10 +102,9 @@ class SampleSheet:
 
     def rows_for(self, ids: pl.Series) -> tuple[list[pl.Series], pl.Series]:
         """The sheet's columns in the order of `ids`, and which ids it has."""
-        places = pl.DataFrame({"id": self.ids}).with_row_index("place").filter(pl.col("id") != "")
-        place = (
-            ids.alias("id").to_frame().join(places, "id", "left", maintain_order="left")["place"]
-        )
+        place = self.places(ids)
+        for row in place.filter(place.is_in(list(self._faults))):
+            raise self._faults[row]
         return [
             column.alias("").gather(place).alias(column.name) for column in self.columns
         ], place.is_not_null()

@@ -10,13 +10,15 @@ import polars as pl
 
 from pcaflow.arrays import Mask, Matrix
 from pcaflow.errors import InputError, quoted
-from pcaflow.ingest.parse import Parsed, row_names
+from pcaflow.ingest.ids import row_names
+from pcaflow.ingest.marks import Mark, Marks, are_chosen, are_supplementary
+from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.roles import SIDE_NUMBERS
 from pcaflow.ingest.sample_sheet import SampleSheet
 from pcaflow.ingest.spread import usable_rows
 from pcaflow.ingest.stored_cells import MOST_GROUPS
 from pcaflow.ingest.survey import Survey
-from pcaflow.ledger import IncompleteRow, Role
+from pcaflow.ledger import ExcludedRow, IncompleteRow, Role
 from pcaflow.reading.cells import as_labels, numbers_as_text
 from pcaflow.reading.na_values import NaValues
 from pcaflow.settings import Settings
@@ -25,6 +27,7 @@ from pcaflow.store.tables import unused_name
 
 # The ledger lists this many rows of a kind. rows.parquet lists all.
 LISTED = 1000
+_ROLES = pl.Series(["active", "supplementary", "excluded"])
 # Within these, the squares of weights and of their ratios can be summed.
 _LEAST_WEIGHT, _MOST_WEIGHT = 1e-60, 1e60
 
@@ -37,6 +40,11 @@ def _wrong_weight(value: float) -> str:
         )
     shown = "missing" if np.isnan(value) else f"{value:g}"
     return f"the weight is {shown}, and it must be above 0. Correct it"
+
+
+def most_supplementary(settings: Settings) -> int:
+    """The ledger has room for every supplementary row that is named one by one."""
+    return LISTED + len(settings.supplementary_rows)
 
 
 class Selection(NamedTuple):
@@ -60,11 +68,15 @@ class Account:
     not_in_sheet: list[str] = field(default_factory=list)
     not_in_sheet_count: int = 0
     in_sheet: list[str] = field(default_factory=list)
+    excluded: list[ExcludedRow] = field(default_factory=list)
+    excluded_by: dict[str, int] = field(default_factory=dict)
+    excluded_in_sheet: list[str] = field(default_factory=list)
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Account":
         incomplete = [IncompleteRow(*row) for row in record["incomplete"]]
-        return cls(**{**record, "incomplete": incomplete})
+        excluded = [ExcludedRow(*row) for row in record["excluded"]]
+        return cls(**{**record, "incomplete": incomplete, "excluded": excluded})
 
 
 def merged_groups(a: dict[str, int] | None, b: dict[str, int] | None) -> dict[str, int] | None:
@@ -97,6 +109,7 @@ class Selector:
         self.keeps_all = (
             self._active == list(range(len(at)))
             and bool((parsed.spread.filled == parsed.rows).all())
+            and parsed.chosen == parsed.rows
             and parsed.id == survey.id
             and (survey.id is not None or not self._before)
         )
@@ -105,25 +118,52 @@ class Selector:
         """The numbers may be None when `keeps_all`."""
         for numbers, side in blocks:
             lines = side.get_column("line")
-            id_cells = None if self._survey.id is None else self._text(side, self._survey.id)
-            ids = row_names(id_cells, lines, self._before, self._parsed.source.place).alias("id")
+            parts = [self._text(side, name) for name in self._survey.id_columns]
+            ids = row_names(parts, lines, self._before, self._parsed.source.place).alias("id")
+            marks = side["marks"].to_numpy() if "marks" in side else np.zeros(len(ids), np.uint8)
+            kept, supplementary = are_chosen(marks), are_supplementary(marks)
             rows = pl.DataFrame([ids, lines]).with_columns(
-                role=pl.when(pl.col("id").is_in(list(self._settings.supplementary_rows)))
-                .then(pl.lit("supplementary"))
-                .otherwise(pl.lit("active")),
+                role=_ROLES.gather(np.where(kept, supplementary, _ROLES.len() - 1)),
                 missing=pl.lit(None, pl.List(pl.String)),
             )
+            if not kept.all():
+                self._note_excluded(rows, marks)
             data = None
             if numbers is not None:
                 gaps = np.isnan(numbers)[:, self._checked]
-                kept = usable_rows(gaps, self._settings.gaps == "fill")
+                gaps[~kept] = False
                 if gaps.any():
-                    rows = self._with_gaps(rows, gaps, kept)
-                    ids, side = ids.filter(kept), side.filter(kept)
+                    usable = usable_rows(gaps, self._settings.gaps == "fill")
+                    rows, kept = self._with_gaps(rows, gaps, usable), kept & usable
+                if not kept.all():
+                    ids, side, supplementary = (
+                        ids.filter(kept),
+                        side.filter(kept),
+                        supplementary[kept],
+                    )
                     numbers = numbers.T[:, kept].T
                 data = Rows(ids, numbers.T[self._active].T)
             self._before += len(rows)
-            yield Selection(data, self._label_table(ids, side), rows, self._weights(ids, side))
+            weights = self._weights(ids, side, supplementary)
+            yield Selection(data, self._label_table(ids, side), rows, weights)
+
+    def _note_excluded(self, rows: pl.DataFrame, marks: Marks) -> None:
+        account, not_kept = self.account, marks & Mark.NOT_KEPT > 0
+        left_out = ~are_chosen(marks)
+        for setting, mask in (("keep_rows", not_kept), ("exclude_rows", left_out & ~not_kept)):
+            so_far = account.excluded_by.get(setting, 0)
+            for index in np.flatnonzero(mask)[: max(LISTED - so_far, 0)].tolist():
+                name, line, *_ = rows.row(index)
+                entry = ExcludedRow(
+                    self._before + index + 1, self._parsed.file, name, line, setting
+                )
+                account.excluded.append(entry)
+            account.excluded_by[setting] = so_far + int(mask.sum())
+        if self._sheet is not None:
+            ids = rows["id"].filter(left_out)
+            account.excluded_in_sheet += (
+                ids.filter(ids.is_in(self._sheet.ids.implode())).unique().to_list()
+            )
 
     def _text(self, side: pl.DataFrame, name: str) -> pl.Series:
         # A label that is empty in this file was parsed as a numeric column.
@@ -188,10 +228,12 @@ class Selector:
         first = unused_name("id", (column.name for column in columns))
         return pl.DataFrame([ids.alias(first), *columns])
 
-    def _weights(self, ids: pl.Series, side: pl.DataFrame) -> pl.DataFrame:
-        settings, parsed = self._settings, self._parsed
-        supplementary = ids.is_in(list(settings.supplementary_rows)).to_numpy()
-        self.account.supplementary += ids.filter(supplementary).to_list()
+    def _weights(self, ids: pl.Series, side: pl.DataFrame, supplementary: Mask) -> pl.DataFrame:
+        parsed, room = (
+            self._parsed,
+            most_supplementary(self._settings) - len(self.account.supplementary),
+        )
+        self.account.supplementary += ids.filter(supplementary).head(room).to_list()
         weights = np.ones(len(ids))
         for name in self._survey.named(Role.WEIGHT):
             weights = side.get_column(self._key[name]).to_numpy()

@@ -66,3 +66,13 @@ class Spread:
 def ends(x: Matrix) -> tuple[Vector, Vector]:
     """Each column's least and greatest value, in all rows."""
     return np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)
+
+
+class Ranges:
+    """Each column's least and greatest value so far."""
+
+    def __init__(self, columns: int) -> None:
+        self.low, self.high = np.full(columns, np.inf), np.full(columns, -np.inf)
+
+    def widen(self, at: list[int] | slice, low: Vector, high: Vector) -> None:
+        self.low[at], self.high[at] = np.minimum(self.low[at], low), np.maximum(self.high[at], high)

@@ -1,6 +1,6 @@
 """The parsed cells of every file as one table, for the questions that only the whole can answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from pcaflow.arrays import Matrix
+from pcaflow.ingest.marks import LEFT_OUT, Mark, are_chosen
 from pcaflow.ingest.parse import Parsed
 from pcaflow.ingest.roles import are_names
 from pcaflow.judgements.evidence import JUDGED_ROWS, Numbers, Part
@@ -41,7 +42,9 @@ def scratch_cells(beside: Place, suffix: str = "") -> Iterator[Cells]:
         others.unlink(missing_ok=True)
 
 
-def _parts_of(shard: Parsed, cells: Cells, names: list[str], rows: int) -> Iterator[Part]:
+def _parts_of(
+    shard: Parsed, cells: Cells, names: list[str], rows: int, chosen_only: bool
+) -> Iterator[Part]:
     """The first rows of one file's numeric columns, wherever each is stored."""
     at = {name: i for i, name in enumerate(shard.active)}
     is_active = np.array([name in at for name in names], dtype=bool)
@@ -55,24 +58,41 @@ def _parts_of(shard: Parsed, cells: Cells, names: list[str], rows: int) -> Itera
             values[:, ~is_active] = others.select(keys[1:]).to_numpy()
         return Part(shard.file, shard.source.place, others["line"].to_numpy(), values)
 
-    if rows < shard.rows or rows * len(names) <= _CELLS_READ_AT_ONCE:
+    is_thinned = chosen_only and shard.chosen < shard.rows
+    if not is_thinned and (rows < shard.rows or rows * len(names) <= _CELLS_READ_AT_ONCE):
         others = tables.collect(cells.others, lambda table: table.head(rows).select(keys))
         yield part(matrices.corner(cells.numbers, rows, active).values[:rows], others)
         return
     size = matrices.block_rows(len(at))
     blocks = matrices.blocks(cells.numbers, size), tables.frames(cells.others, size)
     for (_, numbers), others in zip(*blocks, strict=True):
-        yield part(numbers[:, active], others)
+        numbers = numbers[:, active]
+        if is_thinned:
+            taken = np.flatnonzero(are_chosen(others["marks"].to_numpy()))[:rows]
+            numbers, others = numbers[taken], others[taken]
+        if len(others):
+            yield part(numbers, others)
+        if (rows := rows - len(others)) <= 0:
+            return
 
 
 class WholeTable:
-    def __init__(self, shards: list[Parsed], cells: list[Cells]) -> None:
+    """The rows that `keep_rows` and `exclude_rows` leave, unless `chosen_only` is false."""
+
+    def __init__(self, shards: list[Parsed], cells: list[Cells], chosen_only: bool = True) -> None:
         """The two lists are shared: a file that is parsed again is replaced in them."""
-        self.shards, self._cells = shards, cells
+        self.shards, self._cells, self._chosen_only = shards, cells, chosen_only
+
+    def with_all_rows(self) -> "WholeTable":
+        """What kind of column or table this is shows best before any row is taken out."""
+        return WholeTable(self.shards, self._cells, chosen_only=False)
+
+    def _rows_of(self, shard: Parsed) -> int:
+        return shard.chosen if self._chosen_only else shard.rows
 
     @property
     def rows(self) -> int:
-        return sum(shard.rows for shard in self.shards)
+        return sum(map(self._rows_of, self.shards))
 
     def _with_rows(self) -> list[tuple[Parsed, Cells]]:
         return [pair for pair in zip(self.shards, self._cells, strict=True) if pair[0].rows]
@@ -80,38 +100,53 @@ class WholeTable:
     def numbers(self, names: list[str]) -> Numbers:
         def parts(columns: list[int], rows: int) -> Iterator[Part]:
             for shard, cells in self._with_rows():
-                if rows > 0:
-                    yield from _parts_of(
-                        shard, cells, [names[j] for j in columns], min(rows, shard.rows)
-                    )
-                rows -= shard.rows
+                if (here := min(rows, self._rows_of(shard))) > 0:
+                    wanted = [names[j] for j in columns]
+                    yield from _parts_of(shard, cells, wanted, here, self._chosen_only)
+                rows -= here
 
         low, high = np.full(len(names), np.inf), np.full(len(names), -np.inf)
         for shard in self.shards:
             at = [shard.positions[name] for name in names]
-            low, high = np.minimum(low, shard.low[at]), np.maximum(high, shard.high[at])
+            least, most = (shard.ends if self._chosen_only else shard.ends_in_all)[:, at]
+            low, high = np.minimum(low, least), np.maximum(high, most)
         return Numbers(names, low, high, self.rows, parts)
 
-    def _text(self, name: str, rows: int | None = None) -> pl.LazyFrame:
-        """A text column, less the files in which it is empty and so was parsed as numbers."""
+    def _without(self, marked: Mark, shard: Parsed, cells: Cells) -> pl.LazyFrame:
+        others = tables.scan(cells.others)
+        if not self._chosen_only or shard.chosen == shard.rows:
+            return others
+        return others.filter(pl.col("marks") & int(marked) == 0)
+
+    def _text(
+        self, names: Sequence[str], rows: int | None = None, without: Mark = LEFT_OUT
+    ) -> pl.LazyFrame:
+        """Text columns as one, less the files in which one is empty and was parsed as numbers."""
         parts, seen = [pl.LazyFrame(schema={"cell": pl.String})], 0
         for shard, cells in self._with_rows():
-            key = str(shard.positions[name])
-            if key in tables.column_names(cells.others):
-                parts.append(tables.scan(cells.others).select(cell=pl.col(key).cast(pl.String)))
-            if rows is not None and (seen := seen + shard.rows) >= rows:
+            keys = [str(shard.positions[name]) for name in names]
+            if set(keys) <= set(tables.column_names(cells.others)):
+                cell = pl.concat_str(keys, separator="_") if keys[1:] else pl.col(keys[0])
+                parts.append(self._without(without, shard, cells).select(cell=cell.cast(pl.String)))
+            if rows is not None and (seen := seen + self._rows_of(shard)) >= rows:
                 break
         return pl.concat(parts) if rows is None else pl.concat(parts).head(rows)
 
     def first_cells(self, name: str) -> pl.Series:
-        return self._text(name, JUDGED_ROWS).collect().to_series()
+        return self._text([name], JUDGED_ROWS).collect().to_series()
 
-    def names_rows(self, name: str) -> bool:
-        """Whether a text column's values all differ."""
-        first = self.first_cells(name)
+    def names_rows(self, *names: str) -> bool:
+        """Whether a text column's values all differ, among the rows that an id could choose."""
+        first = self._text(names, JUDGED_ROWS, Mark.WITHOUT_ID).collect().to_series()
         if first.filter(first != "").is_duplicated().any():
             return False
-        filled, rows = self._text(name).filter(pl.first() != ""), self.rows
+        filled = self._text(names, without=Mark.WITHOUT_ID).filter(pl.first() != "")
+        rows = sum(
+            self._without(Mark.WITHOUT_ID, shard, cells).select(pl.len()).collect().item()
+            if shard.chosen < shard.rows
+            else shard.rows
+            for shard, cells in self._with_rows()
+        )
         # Comparing a share of the hashes at a time keeps memory flat.
         shares, distinct, count = -(-rows // _IDS_COMPARED_AT_ONCE), 0, 0
         for share in range(shares):
@@ -127,7 +162,7 @@ class WholeTable:
             return None
         if self.rows <= JUDGED_ROWS:
             return first.value_counts()
-        counts = self._text(name).group_by("cell").len("count").head(MOST_GROUPS + 1).collect()
+        counts = self._text([name]).group_by("cell").len("count").head(MOST_GROUPS + 1).collect()
         return counts if len(counts) <= MOST_GROUPS else None
 
     def some_ids(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pcaflow.errors import InputError, listed, quoted, together
-from pcaflow.ingest import kinds, notices, refusals
+from pcaflow.ingest import choices, ids, kinds, notices, refusals
 from pcaflow.ingest.gaps import too_many_gaps
 from pcaflow.ingest.parse import Imposed, Parsed
 from pcaflow.ingest.roles import NUMBERS, Column, id_candidates
@@ -17,7 +17,7 @@ from pcaflow.ingest.set_aside import is_judged, set_aside
 from pcaflow.ingest.spread import Spread
 from pcaflow.ingest.stored_cells import WholeTable
 from pcaflow.judgements import spelling
-from pcaflow.ledger import NOT_MEASURED, ColumnEntry, Notice, Reason, Role
+from pcaflow.ledger import NOT_MEASURED, ColumnEntry, Criterion, Notice, Reason, Role
 from pcaflow.maths.rounding import is_constant
 from pcaflow.reading.cells import as_labels
 from pcaflow.reading.na_values import NaValues
@@ -32,7 +32,7 @@ class Survey:
     """What the whole table has decided. Each file is then selected from on its own."""
 
     columns: list[ColumnEntry]
-    id: str | None
+    id_columns: list[str]
     checked: list[str]  # a gap in one of these makes a row incomplete
     imposed: Imposed  # on a file that is parsed again
     rows_before: list[int]  # each file's, and last the total
@@ -42,6 +42,10 @@ class Survey:
     notices: list[Notice]
     some_ids: list[str]  # by which a sample sheet's key is found
 
+    @property
+    def id(self) -> str | None:
+        return ids.id_name(self.id_columns)
+
     def named(self, *roles: Role) -> list[str]:
         return [column.name for column in self.columns if column.role in roles]
 
@@ -50,10 +54,11 @@ class Survey:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Survey":
+        imposed = Imposed(*record["imposed"])
         typed = {
             "columns": [ColumnEntry.from_record(column) for column in record["columns"]],
             "notices": [Notice(*notice) for notice in record["notices"]],
-            "imposed": Imposed(*record["imposed"]),
+            "imposed": imposed._replace(criteria=[Criterion(*one) for one in imposed.criteria]),
         }
         return cls(**{**record, **typed})
 
@@ -90,19 +95,29 @@ def _in_words(shards: Sequence[Parsed]) -> str:
     return file
 
 
-def _choose_id(columns: dict[str, Column], table: WholeTable, settings: Settings) -> str | None:
+def _choose_id(
+    columns: dict[str, Column],
+    table: WholeTable,
+    settings: Settings,
+    settled: Sequence[str] | None = None,
+) -> list[str]:
     if table.shards[0].source.is_turned:  # `id` then names the variables
         _assign(columns, "", Role.ID, Reason.NAMED_LIKE_AN_ID)
-        return ""
+        return [""]
+    if settings.joined_id:
+        every = table.shards[0].columns
+        return [every[j].name for j in ids.positions(settings.joined_id, every)]
     for name, role, reason, _ in id_candidates(list(columns.values()), settings):
-        if reason == Reason.TEXT and table.names_rows(name):
+        if settled is not None and name not in settled:
+            continue
+        if reason == Reason.TEXT and (settled or table.names_rows(name)):
             _assign(columns, name, Role.ID, Reason.ALL_DIFFERENT)
-            return name
+            return [name]
         is_used = role == Role.ID or any(shard.id == name for shard in table.shards)
         if reason != Reason.TEXT and is_used:
             _assign(columns, name, Role.ID, reason)
-            return name
-    return None
+            return [name]
+    return []
 
 
 def _set_aside(
@@ -110,7 +125,7 @@ def _set_aside(
 ) -> dict[str, Role]:
     """Take out the numeric columns that are no variables, or that have too many gaps."""
     first, judged = table.shards[0], [name for name, c in columns.items() if is_judged(c)]
-    found = set_aside(table.numbers(judged), first.columns, first.source, settings)
+    found = set_aside(table.with_all_rows().numbers(judged), first.columns, first.source, settings)
     if settings.max_missing is not None:
         active = [name for name in _with_role(columns, Role.ACTIVE) if name not in found]
         gaps = table.rows - kinds.filled_cells(table.shards, active)
@@ -140,33 +155,65 @@ def _leave_out_constants(columns: dict[str, Column], checked: list[str], spread:
         _assign(columns, checked[j], Role.CONSTANT, f"always {spread.low[j]:.15g}")
 
 
+def _columns(shards: Sequence[Parsed], as_text: list[str]) -> dict[str, Column]:
+    columns = {column.name: column for column in shards[0].columns if column.role != Role.EXCLUDED}
+    for name in as_text:
+        _assign(columns, name, Role.LABEL, Reason.TEXT)
+    return columns
+
+
+def _settle_choice(table: WholeTable, file: str, settings: Settings, reparse: Reparse) -> Imposed:
+    """Rows are chosen before all else is judged. A file that guessed wrong is parsed again."""
+    shards, imposed = table.shards, Imposed()
+    as_text = kinds.text_columns(shards)[0]
+    for index, shard in enumerate(shards):
+        if kinds.was_misread(shard, as_text):
+            reparse(index, imposed := Imposed(as_text))
+
+    def settle_id(imposed: Imposed) -> Imposed:
+        id_columns = _choose_id(_columns(shards, as_text), table, settings)
+        imposed = imposed._replace(as_text=as_text, id_columns=id_columns)
+        for index, shard in enumerate(shards):
+            if shard.id != ids.id_name(id_columns):
+                reparse(index, imposed)
+        return imposed
+
+    imposed = settle_id(imposed)
+    if unknown := choices.unknown_entries(table, file, settings):
+        raise together(unknown)
+    imposed = imposed._replace(criteria=choices.settled(shards, settings))
+    if any(criterion.literal or criterion.spellings for criterion in imposed.criteria):
+        for index in range(len(shards)):
+            reparse(index, imposed)
+    choices.check_something_is_chosen(shards, file, settings)
+    return imposed
+
+
 def survey(table: WholeTable, settings: Settings, reparse: Reparse) -> Survey:
     shards, file = table.shards, _in_words(table.shards)
     refusals.check_same_columns(shards)
-    if not table.rows:
+    if not table.with_all_rows().rows:
         raise InputError(f"{file} has no rows of data, only a header. Check the file.")
+    settled = _settle_choice(table, file, settings, reparse) if settings.chooses_rows else Imposed()
 
     # Every cause that stops the run is gathered, so that one message gives them all.
     as_text, with_strays = kinds.text_columns(shards)
     causes = [kinds.about_strays(shards, with_strays)] if with_strays else []
     for index, shard in enumerate(shards):
         if kinds.was_misread(shard, as_text):
-            reparse(index, Imposed(as_text))
-    columns = {column.name: column for column in shards[0].columns if column.role != Role.EXCLUDED}
-    for name in as_text:
-        _assign(columns, name, Role.LABEL, Reason.TEXT)
+            reparse(index, settled._replace(as_text=as_text))
+    columns = _columns(shards, as_text)
     for name in kinds.empty_columns(shards, _with_role(columns, Role.ACTIVE, Role.COVARIATE)):
         _assign(columns, name, Role.EMPTY, Reason.NO_VALUES)
     aside = _set_aside(columns, table, settings)
-    id_name = _choose_id(columns, table, settings)
+    id_columns = _choose_id(columns, table, settings, settled.id_columns)
 
-    imposed = Imposed(as_text, aside, [] if id_name is None else [id_name])
-    has_other_ids = settings.supplementary_rows and any(shard.id != id_name for shard in shards)
+    imposed = Imposed(as_text, aside, id_columns, settled.criteria)
     for index, shard in enumerate(shards):
-        if has_other_ids or shard.aside != aside:
+        if shard.aside != aside:
             reparse(index, imposed)
-    refusals.check_shape(file, columns, table, id_name, settings)
-    causes += refusals.about_supplementary(table, id_name, settings)
+    refusals.check_shape(file, columns, table.with_all_rows(), id_columns, settings)
+    causes += [fault for shard in shards for fault in shard.faults][:1]
     causes += refusals.about_lost_variables(file, columns, table, settings)
     if code := refusals.about_codes(
         _with_role(columns, Role.ACTIVE, Role.SUPPLEMENTARY), table, settings
@@ -184,7 +231,7 @@ def survey(table: WholeTable, settings: Settings, reparse: Reparse) -> Survey:
         raise together(causes)
     refusals.check_columns(file, columns)
     if is_settled:
-        refusals.check_rows(file, spread.active)
+        refusals.check_rows(file, spread.active, settings)
         # After a transform, prepare looks for constant columns instead.
         if not settings.transformed:
             _leave_out_constants(columns, checked, spread)
@@ -197,7 +244,7 @@ def survey(table: WholeTable, settings: Settings, reparse: Reparse) -> Survey:
     ]
     return Survey(
         entries,
-        id_name,
+        id_columns,
         checked,
         imposed,
         [0, *accumulate(shard.rows for shard in shards)],

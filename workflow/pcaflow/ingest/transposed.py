@@ -8,12 +8,14 @@ import polars as pl
 
 from pcaflow import capacity
 from pcaflow.errors import InputError, together
+from pcaflow.ingest.ids import positions
 from pcaflow.ingest.orientation import FileColumns, file_columns, first_cells, in_header
 from pcaflow.ingest.roles import could_name_rows
 from pcaflow.judgements import not_a_sample
 from pcaflow.judgements.advice import setting
 from pcaflow.judgements.other_rows import data_blocks, rereading
 from pcaflow.ledger import InputFile, Notice
+from pcaflow.reading.cells import joined
 from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.names import Matcher
 from pcaflow.reading.table import Reading, Table, stray_cells
@@ -61,15 +63,17 @@ class Transposed(Arrays):
             f"Turning {table.file}", 8 * cells * _COPIES_IN_MEMORY, "Keep fewer rows."
         )
 
+        naming = positions(settings.joined_id, columns) or ([] if names_at is None else [names_at])
         reading = Reading(
             {j: columns[j].style for j in samples},
-            [] if names_at is None else [names_at],
+            naming,
             NaValues(settings.na_values, table.names),
             rows_are_variables=True,
         )
         blocks = list(data_blocks(table, reading, settings))
-        if strays := {table.names[j]: reading.strays[j] for j in samples if reading.strays.get(j)}:
-            otherwise = "`exclude` the column if it is not a sample"
+        strays = {table.names[j]: reading.strays[j] for j in samples if reading.strays.get(j)}
+        otherwise = "`exclude` the column if it is not a sample"
+        if strays and not settings.chooses_rows:
             doubts.append(stray_cells(table.file, table.place, strays, otherwise))
         if doubts:
             raise together(doubts)
@@ -80,7 +84,7 @@ class Transposed(Arrays):
             )
         self.variable_lines = np.concatenate([block.lines for block in blocks])
         capacity.check_columns(f"{table.file}, turned,", len(self.variable_lines))
-        given = [name for block in blocks for name in block.texts[0]] if reading.texts else []
+        given = [name for block in blocks for name in joined(block.texts)] if reading.texts else []
         names = [
             name or f"V{i + 1}" for i, name in enumerate(given or [""] * len(self.variable_lines))
         ]
@@ -101,9 +105,14 @@ class Transposed(Arrays):
         super().__init__(table.file, [_SAMPLES, *note_names, *names], texts, numbers)
 
         self._lines = np.array(samples, dtype=np.intp) + 1
+        self.faults = {
+            j + 1: stray_cells(table.file, table.place, {name: strays[name]}, otherwise)
+            for j in samples
+            if (name := table.names[j]) in strays
+        }
         self.skipped = [line for line in table.skipped if line.reason != "units"]
         self.blank_lines = table.blank_lines
-        used = {names_at, *samples, *excluded}
+        used = {*naming, *samples, *excluded}
         others = [j for j in range(len(columns)) if j not in used]
         self._table, self._other_texts = table, [j for j in others if not columns[j].style.numeric]
         source = reading.described(table)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, Protocol, TypeVar
 
 import numpy as np
 import polars as pl
@@ -37,6 +37,11 @@ class _ReadAgain(Exception):
     """Rows that were handed on have since been left out."""
 
 
+class Choice(Protocol):
+    def settled_lines(self, lines: list[int], *, in_doubt: bool) -> set[int]:
+        """Those of these rows that the user's choice of rows has settled."""
+
+
 def rereading(read: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     """Let a function that walks `data_blocks` start afresh, once rows have been left out."""
 
@@ -50,7 +55,9 @@ def rereading(read: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Resu
     return with_second_try
 
 
-def data_blocks(table: Table, reading: Reading, settings: Settings) -> Iterator[Block]:
+def data_blocks(
+    table: Table, reading: Reading, settings: Settings, choice: Choice | None = None
+) -> Iterator[Block]:
     """The table's blocks, for a function that is marked `rereading`."""
     if table.left_out is not None or not reading.numbers:
         yield from table.blocks(reading)
@@ -66,7 +73,7 @@ def data_blocks(table: Table, reading: Reading, settings: Settings) -> Iterator[
             lookout.see(block)
         yield block._replace(texts=block.texts[: len(reading.texts)])
     with np.errstate(all="ignore"):
-        found = _Examination(table, with_names, settings, lookout).rows_to_leave_out()
+        found = _Examination(table, with_names, settings, lookout, choice).rows_to_leave_out()
     table.leave_out(found)
     if found:
         raise _ReadAgain
@@ -88,8 +95,14 @@ class _Examination:
     """A pass of its own over the table, with the cells as they are written."""
 
     def __init__(
-        self, table: Table, reading: Reading, settings: Settings, lookout: Lookout
+        self,
+        table: Table,
+        reading: Reading,
+        settings: Settings,
+        lookout: Lookout,
+        choice: Choice | None,
     ) -> None:
+        self._choice = choice
         self._table, self._reading, self._settings = table, reading, settings
         self._lookout, entries = lookout, _lines_to_skip(table, settings)
         self._chosen = {int(entry.rstrip(".")) for entry in entries}
@@ -97,17 +110,20 @@ class _Examination:
         self._judges_headings = "heading_rows" not in settings.as_is
         self._judges_summaries = "summary_rows" not in settings.as_is
         numbers, texts = Evidence.of(reading)
-        with_words = (j for j in range(_FIRST_COLUMNS) if reading.strays.get(j))
+        with_words = (
+            j for j in range(_FIRST_COLUMNS) if reading.strays.get(j) or j in reading.passed_over
+        )
         self._evidence = Evidence(numbers, sorted({*texts, *with_words}))
         self._repeats: heading_rows.Repeats | None = None
         self._found: list[SkippedLine] = []
         self._doubts: list[tuple[str, str, list[int]]] = []
-        self._spared: set[int] = set()  # supplementary rows: the user has said what they are
+        self._spared: set[int] = set()  # rows that a setting names: the user has said what they are
         self._shown = pl.DataFrame(schema={"line": pl.Int64, "text": pl.String})
 
     def _is_needed(self) -> bool:
         # A word among numbers may be a repeated header, or the name of a total.
         has_words = any(j in self._reading.numbers for j, s in self._reading.strays.items() if s)
+        has_words |= bool(self._reading.passed_over)
         return (
             bool(self._chosen)
             or (self._judges_headings and (has_words or self._lookout.suspects_headings()))
@@ -151,9 +167,12 @@ class _Examination:
                 yield block._replace(texts=[cells[str(j)] for j in texts]), written.get_columns()
 
     def _without_headings(self) -> Iterator[Block]:
+        # Until the totals are gone, it is not known which column holds the ids.
+        choices = self._settings.supplementary_rows, self._settings.exclude_rows
+        ids = [name for one in choices if self._choice and isinstance(one, tuple) for name in one]
         for block, written in self._blocks():
-            for names in block.texts if self._settings.supplementary_rows else ():
-                is_named = names.is_in(list(self._settings.supplementary_rows)).to_numpy()
+            for names in block.texts if ids else ():
+                is_named = names.is_in(ids).to_numpy()
                 self._spared.update(block.lines[is_named].tolist())
             earlier = len(self._found)
             self._chosen.update(block.lines[block.lines >= self._end].tolist())
@@ -198,6 +217,9 @@ class _Examination:
     def _judged(
         self, judgement: str, doubt: str, reason: str, found: list[int], doubtful: list[int]
     ) -> None:
+        if self._choice:
+            self._spared |= self._choice.settled_lines(found, in_doubt=False)
+            self._spared |= self._choice.settled_lines(doubtful, in_doubt=True)
         self._skip([line for line in found if line not in self._spared], reason)
         # A row of statistics among dates is one of those, whatever else it looked like.
         for *_, lines in self._doubts:

@@ -314,5 +314,13 @@ def as_labels(cells: pl.Series, na_values: Sequence[str] | None) -> pl.Series:
     return cells.clone().set(absent.fill_null(False), None) if absent.any() else cells
 
 
+def joined(parts: Sequence[pl.Series]) -> pl.Series:
+    """The cells of an id's columns as one, which is empty where they all are."""
+    if len(parts) == 1:
+        return parts[0]
+    cells = pl.select(pl.concat_str([pl.lit(part.fill_null("")) for part in parts], separator="_"))
+    return cells.to_series().replace("_" * (len(parts) - 1), "")
+
+
 def numbers_as_text(values: pl.Series) -> pl.Series:
     return values.cast(pl.String).str.strip_suffix(".0")

@@ -60,8 +60,13 @@ def positions_along_axis(names: Sequence[str]) -> list[float] | None:
     return numbers if len(numbers) == len(names) and len(rises) == 1 else None
 
 
+def _ends_of_run(wanted: str) -> list[tuple[str, str]]:
+    cuts = (found.start() for found in re.finditer(r"(?<=.)(?=\.\..)", wanted))
+    return [(wanted[:cut], wanted[cut + 2 :]) for cut in cuts]
+
+
 class Matcher:
-    """Finds columns by exact name first, else by range, wildcard or list typed as `a,b`."""
+    """Finds columns by exact name first, else by range, run, wildcard or list typed as `a,b`."""
 
     def __init__(self, names: Sequence[str], file: str) -> None:
         self.names, self.file = names, file
@@ -79,13 +84,27 @@ class Matcher:
             low, high = sorted(map(_as_number, span.groups()))
             numbers = enumerate(map(header_number, self.names))
             return [j for j, number in numbers if number is not None and low <= number <= high]
+        if run := self._run(wanted):
+            return run
         if "," in wanted:
             each = [self.find(part) for part in wanted.split(",")]
             return [j for found in each for j in found] if all(each) else []
         pattern = re.compile(translate(wanted))
         return [j for j, name in enumerate(self.names) if pattern.match(name)]
 
-    def _unknown(self, setting: str, wanted: str) -> str:
+    def _run(self, wanted: str) -> list[int]:
+        """`Q01..Q10`. The names may hold points too, as R's `Weight..kg.` does."""
+        for first, last in _ends_of_run(wanted):
+            if self.exact(first) and self.exact(last):
+                ends = self.exact(first) + self.exact(last)
+                return list(range(min(ends), max(ends) + 1))
+        return []
+
+    def about_unknown(self, setting: str, wanted: str) -> str:
+        # Of a run that has one of its ends, the other is at fault.
+        for first, last in _ends_of_run(wanted):
+            if bool(self.exact(first)) != bool(self.exact(last)):
+                wanted = (last if self.exact(first) else first).strip()
         return (
             f"The setting `{setting}` names {quoted(wanted)}, but {self.file} has no such column. "
             + nearest(wanted, filter(None, self.names))
@@ -97,7 +116,7 @@ class Matcher:
         parts = [part for name in lost for part in name.split(",") if not self.find(part)]
         # Where no part is a column, the comma may belong to the name.
         lost = parts if len(parts) < sum(name.count(",") + 1 for name in lost) else lost
-        return [self._unknown(setting, name.strip()) for name in lost[:_MOST_UNKNOWN]]
+        return [self.about_unknown(setting, name.strip()) for name in lost[:_MOST_UNKNOWN]]
 
     def all_of(self, setting: str, wanted: Sequence[str]) -> set[int]:
         found = [self.find(pattern) for pattern in wanted]
@@ -107,5 +126,5 @@ class Matcher:
 
     def one(self, setting: str, wanted: str) -> int:
         if not (found := self.exact(wanted)):
-            raise InputError(self._unknown(setting, wanted))
+            raise InputError(self.about_unknown(setting, wanted))
         return found[0]

@@ -1,5 +1,6 @@
 """`pivot`: a long table, with one value in each row, as a table of rows by variables."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from pcaflow import capacity
 from pcaflow.arrays import Indices
 from pcaflow.errors import InputError, listed, quoted
 from pcaflow.ledger import InputFile, Notice
+from pcaflow.reading.cells import joined
 from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.names import Matcher
 from pcaflow.reading.table import Reading, Table, doubtful_number, stray_cell
@@ -49,12 +51,17 @@ class Pivoted(Arrays):
         reading = Reading(
             {values_at: style}, [names_at, *others], na_values, rows_are_variables=True
         )
+        if settings.chooses_rows:  # a stray cell then stops the run only if its row is chosen
+            reading.examples = sys.maxsize
         size = 32 * table.estimated_rows() * len(table.names) * _COPIES_IN_MEMORY
         capacity.check_memory(f"Pivoting {table.file}", size, "Split it into several files.")
         blocks = list(table.blocks(reading))
+        faults = {}
         for line, cell in reading.strays.get(values_at, ()):
             where = table.file, table.place, line, table.names[values_at]
-            raise stray_cell(*where, cell, "name another column in `pivot`")
+            faults[line] = stray_cell(*where, cell, "name another column in `pivot`")
+            if not settings.chooses_rows:
+                raise faults[line]
 
         self.file, self.place = table.file, table.place
         lines = self._long_lines = np.concatenate([block.lines for block in blocks])
@@ -72,7 +79,8 @@ class Pivoted(Arrays):
         column, first_of_column = _numbered([names])
         excluded = {j for name in settings.exclude for j in match.find(name)}
         if settings.id not in (None, "none"):
-            keys = [j for j in others if j == match.one("id", settings.id)]
+            named = {match.one("id", name) for name in settings.joined_id or [str(settings.id)]}
+            keys = [j for j in others if j in named]
         else:  # a unit goes with its variable, and not with a row
             keys = [j for j in others if j not in excluded]
             keys = [j for j in keys if not _follows(cells[j], column, first_of_column)]
@@ -96,8 +104,7 @@ class Pivoted(Arrays):
         headings, texts = [table.names[j] for j in kept], [cells[j].gather(firsts) for j in kept]
         of_keys = [cells[j].gather(firsts).alias(str(j)) for j in keys]
         if settings.id is None and all(key.is_duplicated().any() for key in of_keys):
-            joined = pl.select(pl.concat_str(of_keys, separator="_")).to_series()
-            headings, texts = [_JOINED, *headings], [joined, *texts]
+            headings, texts = [_JOINED, *headings], [joined(of_keys), *texts]
         super().__init__(table.file, [*headings, *variables], texts, numbers)
 
         self._lines, self.skipped, self.blank_lines = (
@@ -105,6 +112,8 @@ class Pivoted(Arrays):
             table.skipped,
             table.blank_lines,
         )
+        for line, fault in faults.items():
+            self.faults.setdefault(int(self._lines[row[lines.searchsorted(line)]]), str(fault))
         source = reading.described(table)
         notices = [Notice("pivoted", table.names[values_at], [table.names[names_at]])]
         if varying := [table.names[j] for j in others if j not in kept]:

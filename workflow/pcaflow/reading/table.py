@@ -1,9 +1,10 @@
 """What every kind of input becomes: named columns, read in blocks of numbers and text."""
 
+import copy
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -112,6 +113,10 @@ class Reading:
     doubtful: Collection[int] = ()
     # Whether the first text column names variables, which `na_values` may name too.
     rows_are_variables: bool = False
+    # Of a block's lines, those whose cells count. A stray cell in any other is only a gap.
+    is_chosen: Callable[[Indices], Mask] | None = None
+    passed_over: set[int] = field(default_factory=set)  # the columns that have such a cell
+    examples: int = _EXAMPLES  # so many stray cells of a column are noted
     # For each column: its counts of numbers, broken numbers and words.
     counts: dict[int, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0, 0]))
     strays: dict[int, list[tuple[int, str]]] = field(default_factory=lambda: defaultdict(list))
@@ -224,10 +229,15 @@ class Reading:
         infinite = np.isinf(numbers)
         for index in np.flatnonzero(infinite.any(axis=0)):
             rows, column = np.flatnonzero(infinite[:, index]), int(self._positions[index])
-            self._note(column, int(block.lines[rows[0]]), str(numbers[rows[0], index]))
-            self.counts[column][1] += len(rows)
+            counted = rows[self._chosen(block.lines)[rows]]
+            for row in counted[: self.examples]:
+                self._note(column, int(block.lines[row]), str(numbers[row, index]))
+            self.counts[column][1] += len(counted)
             numbers[rows, index] = np.nan
         return block
+
+    def _chosen(self, lines: Indices) -> Mask:
+        return self.is_chosen(lines) if self.is_chosen else np.ones(len(lines), dtype=bool)
 
     def _remembered(self, block: Block) -> Block:
         if self._earlier is None or len(block.lines) >= len(self._earlier):
@@ -235,7 +245,7 @@ class Reading:
         return block
 
     def _note(self, column: int, line: int, cell: str) -> None:
-        if len(self.strays[column]) < _EXAMPLES:
+        if len(self.strays[column]) < self.examples:
             self.strays[column].append((line, cell))
 
     def _numbers(
@@ -252,13 +262,17 @@ class Reading:
         if style.wary:
             mixed = self._mixed_marks(cells, values.reshape(shape), style.thousands, indices)
             values[mixed], stray[mixed] = np.nan, True
-        self._notice_affixes(cells, ~stray, style, positions)
+        chosen = np.tile(self._chosen(lines), len(positions))
+        self._notice_affixes(cells, ~stray & chosen, style, positions)
         if stray.any():
             for gaps, area in self._gap_areas(positions, len(lines), texts):
                 spelled = cells.str.strip_chars(PADDING).is_in(list(gaps)).fill_null(False)
                 stray &= ~(spelled.to_numpy().reshape(shape) & area.T).ravel()
+            passed_over = (stray & ~chosen).reshape(shape).any(axis=1)
+            self.passed_over.update(positions[i] for i in np.flatnonzero(passed_over))
+            stray &= chosen
         if style.whole:
-            zeros = cells.str.contains(r"^\s*0[0-9]+\s*$").fill_null(False).to_numpy()
+            zeros = cells.str.contains(r"^\s*0[0-9]+\s*$").fill_null(False).to_numpy() & chosen
             self.coded.update(
                 positions[i] for i in np.flatnonzero(zeros.reshape(shape).any(axis=1))
             )
@@ -274,7 +288,7 @@ class Reading:
             words = int(are_words.sum())
             self.counts[positions[index]][1] += len(rows) - words
             self.counts[positions[index]][2] += words
-            for row, cell in zip(rows[:_EXAMPLES], wrong.head(_EXAMPLES), strict=True):
+            for row, cell in zip(rows[: self.examples], wrong, strict=False):
                 self._note(positions[index], int(lines[row]), cell)
         return values.reshape(shape).T
 
@@ -312,15 +326,19 @@ class Reading:
 
     def _text(self, cells: pl.Series, column: int, lines: Indices) -> pl.Series:
         cells = cells.str.strip_chars(PADDING)
-        if column not in self.doubtful:
-            return cells
+        if column in self.doubtful:
+            chosen = self._chosen(lines)
+            self._count_text(cells if chosen.all() else cells.filter(chosen), column, lines[chosen])
+        return cells
+
+    def _count_text(self, cells: pl.Series, column: int, lines: Indices) -> None:
         if column not in self.counts:  # the first block
             parts = affixes.split(cells.head(SAMPLED_ROWS))
             if (unit := affixes.only_unit(parts)) and affixes.vary(parts["number"]):
                 self._notice("numbers_with_unit", column, [unit])
         if column in self.strays and str(cells.min()) > ":":  # every cell starts with a letter
             self.counts[column][2] += cells.count()
-            return cells
+            return
         numbers = cells.str.contains(r"^[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?$")
         self.counts[column][0] += int(numbers.sum())
         if numbers.any() and cells.str.contains(r"^0[0-9]+$").any():
@@ -330,7 +348,6 @@ class Reading:
         if column not in self.strays and words.any():
             row = int(words.to_numpy().argmax())
             self._note(column, int(lines[row]), cells[row])
-        return cells
 
 
 class Table(ABC):
@@ -344,6 +361,8 @@ class Table(ABC):
         self.blank_lines = 0
         self.headings: list[list[str]] = []  # the header and the rows of text under it, as written
         self.left_out: list[SkippedLine] | None = None  # None until its rows have been judged
+        # Of a table that was turned: what stops the run if the row on this line is chosen.
+        self.faults: dict[int, str] = {}
 
     def leave_out(self, lines: Sequence[SkippedLine]) -> None:
         """From now on, read the table as if it lacked these lines."""
@@ -355,6 +374,12 @@ class Table(ABC):
     @abstractmethod
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         """Each column's format, from a sample and `more` cells found beyond it."""
+
+    def formats_without(self, lines: Indices, more: Mapping[int, list[str]]) -> list[Format]:
+        """The same, if the sample lacked these lines."""
+        shorter = copy.copy(self)
+        shorter.leave_out([SkippedLine(line, "") for line in lines.tolist()])
+        return shorter.formats(more)
 
     @abstractmethod
     def blocks(self, reading: Reading) -> Iterator[Block]:

@@ -155,6 +155,9 @@ class Arrays(Table):
         rows = zip(self._texts[0].head(3), self._numbers[:3].tolist(), strict=True)
         return [Record(i + 1, [name, *map(str, row)]) for i, (name, row) in enumerate(rows)]
 
+    def formats_without(self, lines: Indices, more: Mapping[int, list[str]]) -> list[Format]:
+        return self.formats(more)  # its types are given
+
     def _text(self, column: int) -> pl.Series:
         if column < len(self._texts):
             return self._texts[column]
@@ -175,9 +178,9 @@ class Arrays(Table):
 
     def sample(self, reading: Reading) -> Block:
         texts = [cells.head(SAMPLED_ROWS) for cells in self._texts]
-        return next(
-            Arrays(self.file, self.names, texts, self._numbers[:SAMPLED_ROWS]).blocks(reading)
-        )
+        first = Arrays(self.file, self.names, texts, self._numbers[:SAMPLED_ROWS])
+        first._lines = self._lines[:SAMPLED_ROWS]
+        return next(first.blocks(reading))
 
     def described(self) -> InputFile:
         return InputFile(file=self.file, place=self.place, kind="array")

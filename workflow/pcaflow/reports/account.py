@@ -7,7 +7,8 @@ from typing import NamedTuple
 import polars as pl
 
 from pcaflow import files
-from pcaflow.ledger import NOT_MEASURED, IncompleteRow, InputFile, Role
+from pcaflow.ledger import KEPT, NOT_MEASURED, IncompleteRow, InputFile, Role
+from pcaflow.reports import chosen_rows
 from pcaflow.results import Results
 from pcaflow.words import Escaped, Words
 from pcaflow.words.paths import told_apart
@@ -80,7 +81,7 @@ def filled_in(results: Results) -> Filled:
         return Filled(rows.filled_cells, rows.filled, ledger.filled_rows)
     analysed = pl.col("missing").list.set_difference(pl.lit(sorted(gone))).list.len()
     sums = analysed.sum(), (analysed > 0).sum().alias("rows")
-    kept = pl.col("role") != "dropped"
+    kept = pl.col("role").is_in(KEPT)
     cells, count = results.query(files.ROWS, lambda table: table.filter(kept).select(sums)).row(0)
     first = (
         r._replace(missing=[n for n in r.missing if n not in gone]) for r in ledger.filled_rows
@@ -95,6 +96,7 @@ def left_out(results: Results, words: Words, most: int) -> list[Escaped]:
 
 def each_left_out(results: Results, words: Words, most: int) -> Iterator[Escaped]:
     ledger, prepared = results.ledger, results.preparation
+    yield from chosen_rows.left_out(results, words, most)
     if dropped := ledger.rows.dropped:
         sentence = words(
             "dropped_rows",
@@ -154,7 +156,8 @@ def roles(results: Results, words: Words, most: int) -> Iterator[Escaped]:
     if labels := [label.name for label in ledger.labels if label.name not in judged]:
         yield words("as_labels", names=words.names(labels, most))
     if extra := results.ledger.named(Role.SUPPLEMENTARY) + ledger.supplementary_rows:
-        yield words("as_supplementary", names=words.names(extra, most))
+        total = len(ledger.named(Role.SUPPLEMENTARY)) + ledger.rows.supplementary
+        yield words("as_supplementary", names=words.names(extra, most, total))
     for name in results.ledger.named(Role.WEIGHT):
         yield words("as_weights", name=name)
 

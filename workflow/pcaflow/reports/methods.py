@@ -6,7 +6,7 @@ from pcaflow import files
 from pcaflow.findings.finding import first_axes
 from pcaflow.ledger import NOT_MEASURED, Role
 from pcaflow.reading.na_values import every_spelling
-from pcaflow.reports import account
+from pcaflow.reports import account, chosen_rows
 from pcaflow.results import Results
 from pcaflow.settings.checks import RETENTION_RULES
 from pcaflow.words import Escaped, Words
@@ -16,9 +16,9 @@ _MOST_NAMES = 25
 _NOT_DATA = ("total", "total_column", "heading", "heading_column", "skip_lines")
 
 
-def _all_or_count(words: Words, names: Sequence[str], unit: str) -> Escaped:
+def _all_or_count(words: Words, names: Sequence[str], unit: str, total: int = 0) -> Escaped:
     if len(names) > _MOST_NAMES:
-        return words(unit, count=len(names))
+        return words(unit, count=total or len(names))
     return words.names(names, _MOST_NAMES)
 
 
@@ -36,6 +36,7 @@ def _left_out(results: Results, words: Words) -> Iterator[Escaped]:
     skipped = [line for one in ledger.inputs for line in one.skipped_lines]
     if not_data := sum(line.reason in _NOT_DATA for line in skipped):
         yield words("method_not_data", count=not_data)
+    yield from chosen_rows.for_methods(results, words, _MOST_NAMES)
     first = ledger.inputs[0]
     if first.excluded_columns:
         yield words("method_samples", names=_all_or_count(words, first.excluded_columns, "columns"))
@@ -53,7 +54,7 @@ def _left_out(results: Results, words: Words) -> Iterator[Escaped]:
             listed = _all_or_count(words, names, "variables")
             yield words(key, count=len(names), names=listed, percent=sparse)
     if dropped := ledger.rows.dropped:
-        yield words("method_dropped", count=dropped, total=ledger.rows.read)
+        yield words("method_dropped", count=dropped, total=ledger.rows.read - ledger.rows.excluded)
 
 
 def treatment(results: Results, words: Words) -> Iterator[Escaped]:
@@ -84,13 +85,14 @@ def _axes(results: Results, words: Words) -> Iterator[Escaped]:
     yield words(f"method_scores_{settings.scores_from}")
     yield words("method_signs")
     ledger = results.ledger
-    for key, names in (
-        ("variables", ledger.named(Role.SUPPLEMENTARY)),
-        ("observations", ledger.supplementary_rows),
-    ):
-        if names:
-            listed = _all_or_count(words, names, key)
-            yield words(f"method_extra_{key}", count=len(names), names=listed)
+    if names := ledger.named(Role.SUPPLEMENTARY):
+        listed = _all_or_count(words, names, "variables")
+        yield words("method_extra_variables", count=len(names), names=listed)
+    if count := ledger.rows.supplementary:
+        listed = _all_or_count(words, ledger.supplementary_rows, "observations", count)
+        yield words("method_extra_observations", count=count, names=listed)
+        if where := chosen_rows.conditions(results, words, "supplementary_rows", _MOST_NAMES):
+            yield words("method_extra_where", conditions=where)
     first, second = results.percent_of(1), results.percent_of(2)
     if second:
         yield words("method_plane", first=words.percent(first), second=words.percent(second))

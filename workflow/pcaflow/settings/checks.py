@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from datetime import date
 from typing import Any
 
 from pcaflow.errors import nearest, quoted, suggestion
@@ -15,6 +16,8 @@ from pcaflow.errors import nearest, quoted, suggestion
 Check = Callable[[Any], Any]
 # What means missing: one list for the table, or a list for each of some columns.
 Spellings = tuple[str, ...] | Mapping[str, tuple[str, ...]]
+# Some rows: by their ids, or by their values in each of some columns.
+RowChoice = tuple[str, ...] | Mapping[str, tuple[str, ...]]
 RETENTION_RULES = ("kaiser", "broken_stick", "parallel")
 FIGURE_FORMATS = ("png", "svg", "pdf")
 # What pcaflow concludes about a table by itself. docs/judgements.md gives the evidence for each.
@@ -87,6 +90,35 @@ def spellings(value: Any) -> Spellings:
     if ("",) in by_column.values():  # {age:99}, without its space, is a name with no value
         raise ValueError(form)
     return by_column
+
+
+def id_columns(value: Any) -> str | tuple[str, ...]:
+    """One column, or several to join."""
+    names = texts(value)
+    if not names or len(set(names)) < len(names):
+        raise ValueError("it must name a column, or different ones as in [Country, Year].")
+    return names if len(names) > 1 else names[0]
+
+
+def _cell(value: Any) -> str:
+    if value is None or value in ("~", "null"):
+        return ""
+    return str(value).lower() if isinstance(value, bool | date) else text(value)
+
+
+def row_choice(value: Any) -> RowChoice:
+    with suppress(ValueError):
+        if isinstance(value, Mapping):
+            by_column = {text(key): tuple(map(_cell, _items(v))) for key, v in value.items()}
+            if all(by_column.values()):
+                return by_column or ()
+        # A mapping that is not valid YAML arrives from the command line as text.
+        elif not (isinstance(value, str) and value.startswith("{")):
+            return tuple(str(one) if isinstance(one, date) else text(one) for one in _items(value))
+    raise ValueError(
+        "it must list ids, such as [S1, 'QC*'], or give columns their values, such as "
+        "{Class: [QC, Blank], Year: 2010..2020}."
+    )
 
 
 def path(value: Any) -> str:

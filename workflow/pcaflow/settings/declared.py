@@ -50,9 +50,11 @@ class Settings:
         (), c.judgements, "judgements of the table to switch off, such as summary_rows"
     )
 
-    id: str | None = _setting(None, c.text, "the column that names the rows, or none", "found")
+    id: str | tuple[str, ...] | None = _setting(
+        None, c.id_columns, "the column that names the rows, several to join, or none", "found"
+    )
     columns: tuple[str, ...] = _setting(
-        (), c.texts, "the active variables: names, wildcards or a range like 950..1650", "numeric"
+        (), c.texts, "the active variables: names, wildcards or a run like Q01..Q10", "numeric"
     )
     exclude: tuple[str, ...] = _setting((), c.texts, "columns to ignore, written like columns")
     labels: tuple[str, ...] = _setting((), c.texts, "numeric columns that are not measurements")
@@ -61,8 +63,14 @@ class Settings:
     supplementary_columns: tuple[str, ...] = _setting(
         (), c.texts, "numeric columns shown on the axes without shaping them"
     )
-    supplementary_rows: tuple[str, ...] = _setting(
-        (), c.texts, "ids of rows shown on the axes without shaping them"
+    keep_rows: tuple[str, ...] | Mapping[str, tuple[str, ...]] = _setting(
+        (), c.row_choice, "only these rows: ids, wildcards, or {Class: QC, Year: 2010..2020}"
+    )
+    exclude_rows: tuple[str, ...] | Mapping[str, tuple[str, ...]] = _setting(
+        (), c.row_choice, "rows to leave out, written like keep_rows"
+    )
+    supplementary_rows: tuple[str, ...] | Mapping[str, tuple[str, ...]] = _setting(
+        (), c.row_choice, "rows shown on the axes without shaping them, written like keep_rows"
     )
 
     missing: str = _setting(
@@ -139,6 +147,15 @@ class Settings:
         return self.transformed or self.gaps == "fill" or self.top_variables is not None
 
     @property
+    def joined_id(self) -> tuple[str, ...]:
+        """The columns of an id that has several."""
+        return self.id if isinstance(self.id, tuple) else ()
+
+    @property
+    def chooses_rows(self) -> bool:
+        return any(getattr(self, name) for name in CHOICES)
+
+    @property
     def weighted(self) -> bool:
         return self.weights is not None or bool(self.supplementary_rows)
 
@@ -199,6 +216,7 @@ LAYOUT = (
     "pivot",
     "as_is",
 )
+CHOICES = ("keep_rows", "exclude_rows", "supplementary_rows")
 ROLES = (
     "id",
     "columns",
@@ -206,7 +224,7 @@ ROLES = (
     "labels",
     "weights",
     "supplementary_columns",
-    "supplementary_rows",
+    *CHOICES,
 )
 INGEST = (*LAYOUT, *ROLES, "sample_sheet", "max_missing", "gaps", "transformed")
 OF_ONE_ANALYSIS = tuple(setting.name for setting in fields(Settings) if setting.name != "analyses")

@@ -40,7 +40,7 @@ def resolve(given: Mapping[str, Any]) -> Settings:
 def _consistent(settings: Settings) -> Settings:
     if settings.thousands is not None and settings.thousands == settings.decimal:
         raise InputError("The settings `decimal` and `thousands` are the same mark. Change one.")
-    if settings.weights is not None and settings.weights == settings.id:
+    if settings.weights is not None and settings.weights in (settings.id, *settings.joined_id):
         raise InputError("The settings `id` and `weights` name the same column. Change one.")
     if settings.pivot is not None and settings.variables_in == "rows":
         raise InputError("`pivot` and `variables_in: rows` each turn the table. Keep one of them.")

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from pcaflow import capacity, files
 from pcaflow.figures.colour import check_colour
-from pcaflow.ingest import sample_sheet
+from pcaflow.ingest import chooser, sample_sheet, sheet_cells
 from pcaflow.ingest.orientation import has_variables_in_rows
 from pcaflow.ingest.roles import plan_columns
 from pcaflow.ledger import Role
 from pcaflow.maths.retention import chosen_axes
+from pcaflow.reading.row_values import criteria
 from pcaflow.results import Results
 from pcaflow.settings import Settings
 from pcaflow.steps import shown_names
@@ -34,10 +35,11 @@ def _check_input(settings: Settings) -> None:
     of_table = sample_sheet.without_sheet_columns(settings, table)
     if settings.pivot is None and not has_variables_in_rows(table, of_table):
         columns = plan_columns(table, of_table, {}, ())
+        chooser.sources(criteria(settings), table, settings)
         known = [column.name for column in columns if column.role != Role.EXCLUDED]
-        check_colour(settings.color_by, known + sample_sheet.column_names(settings))
+        check_colour(settings.color_by, known + sheet_cells.column_names(settings))
         if settings.rename:
-            every = [*table.names, *sample_sheet.column_names(settings)]
+            every = [*table.names, *sheet_cells.column_names(settings)]
             shown_names.check_mapping(settings.rename, every, table.file)
         numeric = sum(column.role == Role.ACTIVE for column in columns)
     sizes = [Path(file).stat().st_size for file in settings.input]

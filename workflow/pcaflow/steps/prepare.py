@@ -5,6 +5,7 @@ import polars as pl
 
 from pcaflow import files
 from pcaflow.errors import quoted
+from pcaflow.ledger import KEPT
 from pcaflow.maths import preparation
 from pcaflow.maths.preparation import Preparation
 from pcaflow.maths.transforms import OutsideDomain
@@ -19,7 +20,7 @@ def _locate(results: Results, row: int) -> str:
         files.ROWS,
         lambda table: (
             table.with_row_index()
-            .filter(pl.col("role") != "dropped")
+            .filter(pl.col("role").is_in(KEPT))
             .slice(row, 1)
             .select("index", "id", "line")
         ),

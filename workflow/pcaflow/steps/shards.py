@@ -67,5 +67,5 @@ def ledger(results: Results) -> None:
     decided = Survey.from_record(results.record(files.SURVEY)["survey"])
     accounts = [Account.from_record(read_json(path)) for path in results.paths(files.ACCOUNT)]
     sheet = driver.sample_sheet(decided, results.settings)
-    made = make_ledger(decided, _parsed(results), accounts, sheet)
+    made = make_ledger(decided, _parsed(results), accounts, sheet, results.settings)
     results.write_record(files.LEDGER, made.as_record())

@@ -6,14 +6,13 @@ import numpy as np
 import polars as pl
 
 from pcaflow import files
-from pcaflow.ledger import Role
+from pcaflow.ledger import KEPT, Role
 from pcaflow.reports.workbook.own_columns import own_cells, own_columns
 from pcaflow.results import Results
 from pcaflow.store import tables
 from pcaflow.store.tables import Feed
 from pcaflow.words import Words
 
-_KEPT = ("active", "supplementary")
 _ROWS_AT_ONCE = 2**15
 
 
@@ -56,7 +55,7 @@ class RowsWithScores:
         sheet = Feed(tables.frames(results[files.LABELS], _ROWS_AT_ONCE, [0, *self._of_sheet]))
         for own in own_cells(results, [*self._own]):
             account = rows.take(len(own))
-            is_kept = account["role"].is_in(_KEPT)
+            is_kept = account["role"].is_in(KEPT)
             count = int(is_kept.sum())
             long = individuals.take(count * k)
             found = [

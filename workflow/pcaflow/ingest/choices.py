@@ -1,0 +1,113 @@
+"""What only the whole table shows of a choice of rows: what its entries mean, and what is amiss."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from pcaflow.errors import listed, nearest, quoted, together
+from pcaflow.ingest.marks import LEFT_OUT, Mark
+from pcaflow.ingest.matching import Tally
+from pcaflow.ingest.parse import Parsed
+from pcaflow.ingest.stored_cells import MOST_GROUPS, WholeTable
+from pcaflow.judgements import spelling
+from pcaflow.ledger import Criterion
+from pcaflow.reading.row_values import as_number, as_span, criteria, terms
+from pcaflow.settings import Settings
+
+_MOST_CAUSES = 5
+
+
+def _tallied(shards: Sequence[Parsed], settings: Settings) -> Iterator[tuple[Criterion, Tally]]:
+    for i, criterion in enumerate(criteria(settings)):
+        yield criterion, sum((shard.tallies[i] for shard in shards), Tally())
+
+
+def settled(shards: Sequence[Parsed], settings: Settings) -> list[Criterion]:
+    """An entry that a cell equals is no pattern, and a group has all its spellings."""
+    found = []
+    for criterion, tally in _tallied(shards, settings):
+        literal = [
+            entry
+            for entry in tally.exact
+            if entry and not set(terms(criterion, entry)).isdisjoint(tally.loose)
+            if criterion.column is None or as_number(entry) is None
+        ]
+        merged = {}
+        if "spelling" not in settings.as_is and len(tally.cells) <= MOST_GROUPS:
+            merged = spelling.found(tally.cells, tally.cells.values())
+        found.append(criterion._replace(literal=literal, spellings=merged))
+    return found
+
+
+def _hint(term: str, known: Sequence[str]) -> str:
+    numbers = {cell: n for cell in known if (n := as_number(cell)) is not None}
+    span = as_span(term)
+    wanted = as_number((span.low or span.high) if span else term)
+    if wanted is None or not numbers:
+        return nearest(term, filter(None, known))
+    return f"Did you mean {quoted(min(numbers, key=lambda cell: abs(numbers[cell] - wanted)))}?"
+
+
+def _about_entries(
+    criterion: Criterion, tally: Tally, table: WholeTable, file: str
+) -> Iterator[str]:
+    setting, column, entries, *_ = criterion
+    exact, loose = set(tally.exact), set(tally.loose)
+    for entry in (entry for entry in entries if entry not in exact):
+        lost = [term for term in terms(criterion, entry) if term not in loose]
+        # Where no part is an id, the comma may belong to the name.
+        for term in [entry] if len(lost) == len(terms(criterion, entry)) else lost:
+            opening = f"The setting `{setting}` names {quoted(term)}, but no row of {file} has that"
+            if column is not None:
+                yield f"{opening} value in {quoted(column)}. {_hint(term, list(tally.cells))}"
+            elif (id_name := table.shards[0].id) is None and as_number(term) is None:
+                yield (
+                    f"{opening} id: no column names the rows, so they are numbered. Set `id`, or "
+                    f"name the column, as in `{setting}: {{COLUMN: {quoted(term)}}}`."
+                )
+            else:
+                where = f" in {quoted(id_name)}" if id_name else ""
+                yield f"{opening} id{where}. {_hint(term, table.some_ids())}"
+
+
+def _about_nothing(shards: Sequence[Parsed], file: str, settings: Settings) -> Iterator[str]:
+    def any_row(has: Callable[[int], object]) -> bool:
+        return any(has(marks) for shard in shards for marks in shard.marks)
+
+    for setting, is_named in (
+        ("keep_rows", any_row(lambda marks: not marks & Mark.NOT_KEPT)),
+        ("exclude_rows", any_row(lambda marks: marks & Mark.EXCLUDED)),
+        ("supplementary_rows", any_row(lambda marks: marks & Mark.SUPPLEMENTARY)),
+    ):
+        if (choice := getattr(settings, setting)) and not is_named:
+            yield (
+                f"The setting `{setting}` chooses no row of {file}: none meets the conditions on "
+                f"{listed(choice)} all at once. Remove one, or give it more values."
+            )
+            return
+    if not any_row(lambda marks: not marks & LEFT_OUT):
+        kept = " that `keep_rows` keeps" if settings.keep_rows else ""
+        yield f"The setting `exclude_rows` leaves out every row of {file}{kept}. Name fewer."
+    elif settings.supplementary_rows and not any_row(lambda marks: marks == Mark.SUPPLEMENTARY):
+        yield (
+            f"Every row of {file} that `supplementary_rows` names is left out by `keep_rows` or "
+            "`exclude_rows`. Keep those rows too, or remove `supplementary_rows`."
+        )
+    elif not any_row(lambda marks: not marks):
+        yield f"The setting `supplementary_rows` leaves no active row in {file}. Name fewer."
+
+
+def unknown_entries(table: WholeTable, file: str, settings: Settings) -> list[str]:
+    """A cause for each entry that finds no row."""
+    causes = []
+    for criterion, tally in _tallied(table.shards, settings):
+        if criterion.column is None and table.shards[0].id is None and len(table.shards) > 1:
+            return [
+                f"`{criterion.setting}` needs an id column when the input has shards. Set `id`."
+            ]
+        found = _about_entries(criterion, tally, table, file)
+        causes += [cause for _, cause in zip(range(_MOST_CAUSES), found, strict=False)]
+    return causes
+
+
+def check_something_is_chosen(shards: Sequence[Parsed], file: str, settings: Settings) -> None:
+    if causes := list(_about_nothing(shards, file, settings)):
+        raise together(causes)

@@ -1,0 +1,17 @@
+left_by_choice: "`{setting}` left out {count} rows: {names}."
+left_by_choice_one: "`{setting}` left out 1 row: {names}."
+condition: "{column} was {values}"
+value_or: "{first} or {last}"
+value_many: "one of {count} listed values"
+value_given: given
+value_missing: missing
+value_both: "from {low} to {high}"
+value_low: "at least {low}"
+value_high: "at most {high}"
+value_like: "of the form {pattern}"
+method_keep_rows: "A subset of the {total} observations was selected, which left out {count}{names}."
+method_keep_rows_where: "Only observations for which {conditions} were selected, which left out {count} of {total}{names}."
+method_exclude_rows: "Of {total} observations, {count} were excluded beforehand{names}."
+method_exclude_rows_one: "Of {total} observations, one was excluded beforehand{names}."
+method_exclude_rows_where: "Observations for which {conditions} were excluded, {count} of {total}{names}."
+method_extra_where: "These were the observations for which {conditions}."

@@ -1,0 +1,17 @@
+left_by_choice: "`{setting}` a écarté {count} individus : {names}."
+left_by_choice_one: "`{setting}` a écarté 1 individu : {names}."
+condition: "{column} était {values}"
+value_or: "{first} ou {last}"
+value_many: "l’une des {count} valeurs listées"
+value_given: renseigné
+value_missing: manquant
+value_both: "entre {low} et {high}"
+value_low: "au moins {low}"
+value_high: "au plus {high}"
+value_like: "de la forme {pattern}"
+method_keep_rows: "Une partie des {total} individus a été retenue, ce qui en a écarté {count}{names}."
+method_keep_rows_where: "Seuls les individus pour lesquels {conditions} ont été retenus, ce qui en a écarté {count} sur {total}{names}."
+method_exclude_rows: "Sur {total} individus, {count} ont été exclus au préalable{names}."
+method_exclude_rows_one: "Sur {total} individus, un a été exclu au préalable{names}."
+method_exclude_rows_where: "Les individus pour lesquels {conditions} ont été exclus, soit {count} sur {total}{names}."
+method_extra_where: "Il s’agit des individus pour lesquels {conditions}."
