@@ -109,7 +109,6 @@ def test_a_choice_gives_what_a_file_of_those_rows_gives(tmp_path, seed):
     )
     settings = {"max_missing": 0.5, "weights": "w", "missing": ("drop", "mean")[seed % 3 == 0]}
     settings["exclude"] = ["use"] if seed % 4 < 2 else []
-    (tmp_path / "alone").mkdir()
     alone = run(tmp_path / "alone", table.filter(kept), **settings)
     chosen = run(tmp_path, table, keep_rows={"use": "yes"}, **settings)
     for name in ("data", "labels", "weights", "scores", "outliers"):
@@ -287,11 +286,15 @@ def test_an_id_of_several_columns(tmp_path):
     assert_audited(stored)
 
     long = table.drop("seen", "site").unpivot(index=["kind", "Year"])
-    stored = run(tmp_path, long, pivot={"names": "variable", "values": "value"}, **settings)
+    stored = run(
+        tmp_path / "long", long, pivot={"names": "variable", "values": "value"}, **settings
+    )
     assert stored.table("rows")["id"].to_list() == names
     assert_audited(stored)
 
-    stored = run(tmp_path, table.drop("seen", "site"), id=["kind", "Year"], variables_in="rows")
+    stored = run(
+        tmp_path / "turned", table.drop("seen", "site"), id=["kind", "Year"], variables_in="rows"
+    )
     assert stored.roles("active") == names
     assert stored.table("data")["id"].to_list() == list("abc")
     assert_audited(stored)
@@ -317,7 +320,6 @@ def test_shards_give_what_one_file_gives(tmp_path):
     pcaflow(tmp_path, "audit", "results")
     assert "left out by" in pcaflow(tmp_path, "trace", "results", "s1*").stdout
     assert f"{table['a'][21]}" in pcaflow(tmp_path, "trace", "results", "s21").stdout
-    (tmp_path / "one").mkdir()
     one = run(tmp_path / "one", table, **settings)
     assert_frame_equal(Stored(tmp_path / "results").table("scores"), one.table("scores"))
     assert "Did you mean 'kind'" in refusal(tmp_path, *NUMBERS, input=parts, keep_rows={"knd": 1})
