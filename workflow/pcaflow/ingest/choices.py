@@ -95,7 +95,7 @@ def _about_nothing(shards: Sequence[Parsed], file: str, settings: Settings) -> I
         yield f"The setting `supplementary_rows` leaves no active row in {file}. Name fewer."
 
 
-def unknown_entries(table: WholeTable, file: str, settings: Settings) -> list[str]:
+def _unknown_entries(table: WholeTable, file: str, settings: Settings) -> list[str]:
     """A cause for each entry that finds no row."""
     causes = []
     for criterion, tally in _tallied(table.shards, settings):
@@ -108,6 +108,11 @@ def unknown_entries(table: WholeTable, file: str, settings: Settings) -> list[st
     return causes
 
 
-def check_something_is_chosen(shards: Sequence[Parsed], file: str, settings: Settings) -> None:
-    if causes := list(_about_nothing(shards, file, settings)):
+def faults(table: WholeTable, file: str, settings: Settings) -> list[str]:
+    """Raises InputError if it is unclear which rows count, for then no other cause is sure."""
+    causes = _unknown_entries(table, file, settings) or list(
+        _about_nothing(table.shards, file, settings)
+    )
+    if causes and (settings.keep_rows or settings.exclude_rows):
         raise together(causes)
+    return causes

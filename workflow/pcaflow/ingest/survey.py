@@ -162,30 +162,22 @@ def _columns(shards: Sequence[Parsed], as_text: list[str]) -> dict[str, Column]:
     return columns
 
 
-def _settle_choice(table: WholeTable, file: str, settings: Settings, reparse: Reparse) -> Imposed:
+def _settle_choice(table: WholeTable, settings: Settings, reparse: Reparse) -> Imposed:
     """Rows are chosen before all else is judged. A file that guessed wrong is parsed again."""
-    shards, imposed = table.shards, Imposed()
+    shards = table.shards
     as_text = kinds.text_columns(shards)[0]
     for index, shard in enumerate(shards):
         if kinds.was_misread(shard, as_text):
-            reparse(index, imposed := Imposed(as_text))
-
-    def settle_id(imposed: Imposed) -> Imposed:
-        id_columns = _choose_id(_columns(shards, as_text), table, settings)
-        imposed = imposed._replace(as_text=as_text, id_columns=id_columns)
-        for index, shard in enumerate(shards):
-            if shard.id != ids.id_name(id_columns):
-                reparse(index, imposed)
-        return imposed
-
-    imposed = settle_id(imposed)
-    if unknown := choices.unknown_entries(table, file, settings):
-        raise together(unknown)
+            reparse(index, Imposed(as_text))
+    id_columns = _choose_id(_columns(shards, as_text), table, settings)
+    imposed = Imposed(as_text, id_columns=id_columns)
+    for index, shard in enumerate(shards):
+        if shard.id != ids.id_name(id_columns):
+            reparse(index, imposed)
     imposed = imposed._replace(criteria=choices.settled(shards, settings))
     if any(criterion.literal or criterion.spellings for criterion in imposed.criteria):
         for index in range(len(shards)):
             reparse(index, imposed)
-    choices.check_something_is_chosen(shards, file, settings)
     return imposed
 
 
@@ -194,11 +186,12 @@ def survey(table: WholeTable, settings: Settings, reparse: Reparse) -> Survey:
     refusals.check_same_columns(shards)
     if not table.with_all_rows().rows:
         raise InputError(f"{file} has no rows of data, only a header. Check the file.")
-    settled = _settle_choice(table, file, settings, reparse) if settings.chooses_rows else Imposed()
+    settled = _settle_choice(table, settings, reparse) if settings.chooses_rows else Imposed()
 
     # Every cause that stops the run is gathered, so that one message gives them all.
     as_text, with_strays = kinds.text_columns(shards)
     causes = [kinds.about_strays(shards, with_strays)] if with_strays else []
+    causes += choices.faults(table, file, settings) if settings.chooses_rows else []
     for index, shard in enumerate(shards):
         if kinds.was_misread(shard, as_text):
             reparse(index, settled._replace(as_text=as_text))
