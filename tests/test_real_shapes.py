@@ -83,7 +83,9 @@ def test_ratings_of_a_treatment_are_no_row_of_groups(tmp_path):
     assert ingest(tmp_path, text).matrix("data").shape == (3, 4)
 
 
-@pytest.mark.parametrize(("code", "top"), [(99, 17), (88, 10), (-1, 60), (-9.99, 30)])
+@pytest.mark.parametrize(
+    ("code", "top"), [(99, 17), (96, 5), (88, 10), (9996, 40), (-1, 60), (-9.99, 30)]
+)
 def test_a_short_code_that_recurs_in_one_column(tmp_path, code, top):
     values = np.resize(np.arange(3.0, top + 1), 30)
     values[[3, 9, 20]] = code
@@ -125,6 +127,32 @@ def test_ratings_are_cleared_by_their_first_rows(late, is_read_through):
 def test_more_numbers_that_name_the_rows(tmp_path, name):
     table = first(measured(**{name: np.random.default_rng(0).integers(6e4, 1e6, 30)}), name)
     assert ingest(tmp_path, table).roles("active") == ["a", "b", "c"]
+
+
+def test_a_family_of_codes_is_named_in_one_go(tmp_path):
+    table = measured(x=[9999, 9999, 9994, *range(1000, 1027)])
+    assert stop(tmp_path, table)[1][0] == {"na_values": [9999, 9994]}
+
+
+def test_the_parts_of_a_date(tmp_path):
+    parts = {"YYYY": np.arange(30) // 12 + 2000, "MM": np.arange(30) % 12 + 1}
+    table = measured(**parts, DD=np.arange(30) % 7 + 9, year=np.arange(30) / 12 + 2000)
+    assert ingest(tmp_path, table).roles("active") == ["a", "b", "c"]
+    assert "MM" in ingest(tmp_path, table.drop("YYYY")).roles("active")
+
+
+def test_a_code_does_not_hide_that_genes_are_in_rows(tmp_path):
+    table = levels(SYMBOLS, "Gene")
+    table.loc["MYC", "WT_2"] = -999
+    message, (as_missing, _) = stop(tmp_path, table.to_csv())
+    assert "column 3, variable 'MYC'" in message
+    close(ingest(tmp_path, table.to_csv(), **as_missing).matrix("data"), table.T.drop("WT_2"))
+
+
+def test_a_lone_sum_of_unlike_rows_is_left_out(tmp_path):
+    x = np.random.default_rng(0).uniform(10, 900, (20, 4)).round(2)
+    with_sum = np.insert(x, 11, x[8:11].sum(axis=0).round(2), axis=0)
+    close(ingest(tmp_path, with_sum).matrix("data"), x)
 
 
 def test_portions_and_dilutions_are_no_totals(tmp_path):

@@ -25,7 +25,8 @@ from pcaflow.settings import Settings
 def _shapes() -> list[float]:
     nines = [10**digits - 1 for digits in range(2, 11)]
     whole = [nine // 9 * digit for nine in nines for digit in (7, 8, 9)]
-    whole += [nine - less for nine in nines for less in (1, 2)]
+    whole += [nine - less for nine in nines for less in (1, 2, 3)]
+    whole += [nine - less for nine in nines[2:] for less in (4, 5)]
     with_decimals = [float(f"{nine}.{tail}") for nine in nines[:5] for tail in (9, 99, 999)]
     of_one_sign = [7, 8, 9, -1, -7, -8, -9, -9.99, -66, -666, -6666, -999.25, -32767, -32768]
     return [*of_one_sign, *(sign * code for code in whole + with_decimals for sign in (1, -1))]
@@ -57,6 +58,16 @@ def _are_codes(values: Vector, shared: Vector) -> Mask:
     return np.asarray(shaped | np.isin(values, shared) if len(shared) else shaped)
 
 
+def _where(part: Part, line: int) -> str:
+    """A cell's place, up to the name of its variable. A turned table's rows are columns."""
+    return f"{part.file}, {part.place} {line}, {'variable' if part.place == 'column' else 'column'}"
+
+
+def without_long_codes(x: Matrix) -> Matrix:
+    """For judging a table's shape, which a −999 would distort before it can be named."""
+    return np.where(_are_codes(x, np.empty(0)) & (np.abs(x) >= 99), np.nan, x)
+
+
 def _shared_floors(low: Vector) -> Vector:
     """A round negative number at which several columns end, such as −200."""
     floors = low[(low <= -100) & np.isfinite(low)]
@@ -83,7 +94,7 @@ class _Tally:
         found = np.unique(column[is_code], return_index=True, return_counts=True)
         for value, first, count in zip(*(each.tolist() for each in found), strict=True):
             self.cells[code := _CODES.get(value, value)] += count
-            self.places.setdefault(code, f"{part.file}, {part.place} {part.lines[is_code][first]}")
+            self.places.setdefault(code, _where(part, part.lines[is_code][first]))
         if not len(others := known(column[~is_code])):
             return
         self.low, self.high = min(self.low, others.min()), max(self.high, others.max())
@@ -210,9 +221,12 @@ def _suspects(tallies: Mapping[int, _Tally], numbers: Numbers) -> dict[float, li
     def is_chance(code: float, columns: list[int]) -> bool:
         return _is_chance(code, np.isin(np.arange(len(numbers.names)), columns), numbers)
 
+    def holding(code: float) -> list[int]:
+        return [j for j, tally in tallies.items() if code in tally.cells and tally.gap_to(code)]
+
     suspects = {}
     for code, cells in outside.items():
-        holders = [j for j, tally in tallies.items() if code in tally.cells and tally.gap_to(code)]
+        holders = holding(code)
         if any(tallies[j].is_far(code, cells) for j in holders) and not is_chance(code, holders):
             suspects[code] = holders
     for code, holders in off_scale.items():
@@ -225,6 +239,10 @@ def _suspects(tallies: Mapping[int, _Tally], numbers: Numbers) -> dict[float, li
     for code, holders in off_scale.items():
         if any(set(holders) & set(columns) for columns in suspects.values()):
             suspects.setdefault(code, holders)
+    # And where 9999 is, 9994 may be "absent".
+    for code in outside:
+        if abs(code) > _TOP_OF_A_SCALE and any(abs(code - other) <= 5 for other in suspects):
+            suspects.setdefault(code, holding(code))
     return suspects
 
 
@@ -279,7 +297,7 @@ def found(numbers: Numbers, settings: Settings) -> Suspicion | None:
     j = suspects[codes[0]][0]
     tally, typed = tallies[j], {code: _typed(code) for code in codes}
     first = (
-        f"{tally.places[codes[0]]}, column {quoted(numbers.names[j])}: {typed[codes[0]]} lies far "
+        f"{tally.places[codes[0]]} {quoted(numbers.names[j])}: {typed[codes[0]]} lies far "
         f"outside the other values ({tally.low:g} to {tally.high:g})"
     )
     # A long negative code is a code in every column. A 9 or a 999 may also be measured.
@@ -302,7 +320,7 @@ def in_new_rows(part: Part, names: list[str], distances: Matrix, settings: Setti
     for i in np.flatnonzero(_are_codes(values, np.empty(0)) & (np.abs(values) > 99)):
         if not na_values.is_declared_empty(name := names[columns[i]]):
             code = _typed(_CODES.get(values[i], float(values[i])))
-            place = f"{part.file}, {part.place} {part.lines[rows[i]]}, column {quoted(name)}"
+            place = f"{_where(part, part.lines[rows[i]])} {quoted(name)}"
             first = f"{place}: {code} lies far outside the fitted values"
             return Suspicion({code: [name]}, first, is_data_elsewhere=False).message(settings)
     return None

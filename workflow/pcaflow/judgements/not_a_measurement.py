@@ -37,7 +37,7 @@ _THINGS = _PEOPLE | {
 _PLACES = {"site", "station", "district"}
 _NUMBER = {"no", "nr", "nb", "num", "number", "numero", "nummer", "index", "idx", "#", "n"}
 _CODE = {"code", "zip", "zipcode", "postcode", "fips", "id", "pid", "uid", "hhid", "caseid", "seqn"}
-_YEAR = {"year", "yr", "annee", "jahr", "ano", "anno"}
+_YEAR = {"year", "yr", "yyyy", "annee", "jahr", "ano", "anno"}
 _DATE = {"date", "datum", "fecha", "timestamp", "datetime", "yyyymm", "yyyymmdd"}
 # The largest number of each period.
 _PERIODS = {
@@ -46,6 +46,8 @@ _PERIODS = {
     **{"week": 53, "weekday": 7, "quarter": 4, "hour": 24, "period": 0, "time": 0},
     **dict.fromkeys(_YEAR, _FEW_GROUPS),
 }
+# Only right after a year or a month. Elsewhere these are millimetres, elements or a heart rate.
+_SHORT_PERIODS = {"mm": 12, "mo": 12, "dd": 31, "dy": 31, "hh": 24, "hr": 24}
 _WHEN = {"sampling", "sample", "study", "survey", "visit", "collection", "calendar", "julian"}
 _RANK = {"rank", "ranking", "rang", "classement"}
 _GROUP = {
@@ -81,14 +83,14 @@ def _by_name(words: list[str], values: Vector, rows: int) -> Reason | None:
     low, high, stem = values.min(), values.max(), _without_number(words)
     if _DATE.intersection(words) and _are_dates(low, high):
         return Reason.DATES
+    if stem[-1] in _YEAR and low >= 1000 and high <= 2200 and (not stem[1:] or are_whole(values)):
+        return Reason.DATES
     if not are_whole(values):
         return None
     counts = np.unique(values, return_counts=True)[1]
     all_differ, steps = len(counts) == len(values), np.diff(values)
     last, alone = stem[-1], len(stem) == 1
 
-    if last in _YEAR and low >= 1000 and high <= 2200:
-        return Reason.DATES
     if last in _PERIODS and (alone or stem[-2] in _WHEN):
         is_a_stamp = low >= 1e9 if last == "time" else _are_dates(low, high)
         if high <= _PERIODS[last] or is_a_stamp:
@@ -166,6 +168,11 @@ def _named(numbers: Numbers, judged: list[int]) -> dict[int, Reason]:
         reason = _by_name(words[j], known(values), numbers.rows)
         if reason and (reason != Reason.GROUPS or families[words[j][-1]] < _A_FAMILY):
             found[j] = reason
+    for j in judged:
+        largest = _SHORT_PERIODS.get(numbers.names[j].lower(), -1)
+        fits = 0 <= numbers.low[j] <= numbers.high[j] <= largest
+        if fits and found.get(j - 1) == Reason.DATES and are_whole(known(numbers.head([j]))):
+            found[j] = Reason.DATES
     return found
 
 

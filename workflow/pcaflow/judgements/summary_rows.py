@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from pcaflow.arrays import Indices, Mask
+from pcaflow.arrays import Indices, Mask, Vector
 from pcaflow.judgements.coincidence import (
     PLACES,
     ROUNDED_TERMS,
@@ -53,6 +53,8 @@ _MANY = 20
 _FEWEST_TERMS = 4
 # Subtotals and their terms make up this share of a table.
 _MOST_ROWS = 0.75
+# Portions of one thing differ from being in proportion by no more than their rounding.
+_IN_PROPORTION = 0.03
 # Two statistics that are both roughly right count, if they have so many cells between them.
 _CELLS_OF_A_ROUGH_MATCH = 6
 # So many adjacent suspects are one another's company.
@@ -210,7 +212,7 @@ class Trial:
         if (found.cells & exceeds).sum() < 2 or self._data.filled.max() < _FEWEST_TERMS:
             return 1.0, False
         # Ten nuggets are four and six, and the third standard is the first two.
-        if is_inside and of.filled.max() <= _FEWEST_TERMS and not self._has_subtotals:
+        if is_inside and not self._has_subtotals and _is_a_multiple(cells.values, of.low):
             return 1.0, False
         if np.allclose(cells.values, 2 * of.high, rtol=ROUNDED_TERMS):  # a series that doubles
             return 1.0, False
@@ -377,6 +379,11 @@ def _as_named(name: SummaryName, cells: Row, of: Statistics, is_amid: bool) -> t
         weight = 1 if found.cells.any() else _BY_USE[name.use]
         best = min(best, (mixed.chance / weight, mixed.is_complete))
     return best
+
+
+def _is_a_multiple(values: Vector, of: Vector) -> bool:
+    ratios = np.compress(np.isfinite(values / of) & (values != 0), values / of)
+    return bool(len(ratios) and np.median(np.abs(ratios / np.median(ratios) - 1)) < _IN_PROPORTION)
 
 
 def _runs(rows: Collection[int]) -> dict[int, range]:

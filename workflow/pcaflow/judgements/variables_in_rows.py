@@ -16,7 +16,7 @@ import polars as pl
 
 from pcaflow.arrays import Mask, Matrix
 from pcaflow.errors import InputError, listed, quoted
-from pcaflow.judgements import not_a_sample
+from pcaflow.judgements import missing_code, not_a_sample
 from pcaflow.judgements.advice import setting
 from pcaflow.judgements.evidence import are_whole, known, words_of
 from pcaflow.settings import Settings
@@ -175,6 +175,7 @@ def _are_properties(names: list[str], are_samples: bool) -> bool:
 def found(table: Evidence, settings: Settings) -> bool:
     """Whether to turn the table. Raises InputError in doubt."""
     file, heading, ids, names, x, rows, has_group_row, is_hinted = table
+    x = missing_code.without_long_codes(x)
     x = x[(np.nan_to_num(x) != 0).any(axis=1)]
     if len(names) < 2 or len(x) < 2:
         return False
