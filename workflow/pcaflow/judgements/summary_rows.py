@@ -212,7 +212,8 @@ class Trial:
         if (found.cells & exceeds).sum() < 2 or self._data.filled.max() < _FEWEST_TERMS:
             return 1.0, False
         # Ten nuggets are four and six, and the third standard is the first two.
-        if is_inside and not self._has_subtotals and _is_a_multiple(cells.values, of.low):
+        is_local = len(of.members) < _MOST_ROWS * len(self._table)
+        if is_local and not self._has_subtotals and _is_a_multiple(cells.values, of.low):
             return 1.0, False
         if np.allclose(cells.values, 2 * of.high, rtol=ROUNDED_TERMS):  # a series that doubles
             return 1.0, False
