@@ -131,13 +131,14 @@ else:
                 files.CORRELATION, files.DEVIATIONS, files.LEDGER, files.PREPARATION
             ),
             **reads_all(files.NORMALIZED, files.WEIGHTS),
+            **(reads_all(files.LABELS) if settings.orient else {}),
             due=due(files.EIGENPAIRS),
         output:
             **writes(files.EIGENPAIRS),
         localrule: True
         threads: needs.threads
         params:
-            settings=uses("scale"),
+            settings=uses("scale", "orient"),
         run:
             with job(rule, input, output, params, threads) as results:
                 steps.method.decompose(results)

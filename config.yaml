@@ -30,6 +30,7 @@ input: data/iris15.csv         # a table, or a list or glob of tables with the s
 ## How do I match another program?
 # ddof: 0                      # variances divide by d = n − ddof
 # scores_from: normalized      # standardized gives Y·V, as R and scikit-learn do
+# orient: none                 # signs an axis so that a column rises along it: {PC1: income}
 
 ## How do the figures and reports look?
 # rename: none                 # the names shown: {bmi: Body mass index}, or a turned table's column

@@ -33,7 +33,7 @@ RENDERED = [
     files.SHOWN_NAMES,
 ]
 PRESENTED = [
-    *("scale", "ddof", "scores_from", "components"),
+    *("scale", "ddof", "scores_from", "components", "orient"),
     *("missing", "impute_components", "transform"),
     *("color_by", "axes", "figure_formats", "language"),
 ]

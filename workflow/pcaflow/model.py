@@ -1,5 +1,6 @@
 """`pcaflow.PCA`: the same method in memory, on the same functions as the rules."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ from pcaflow.settings import Settings, resolve
 from pcaflow.settings.declared import ROLES
 from pcaflow.steps.ingest import ingest_table
 from pcaflow.steps.new_rows import needed_for_new_rows
+from pcaflow.steps.orient import oriented
 from pcaflow.store import matrices
 from pcaflow.terminal import say
 from pcaflow.words import Words
@@ -33,6 +35,7 @@ _SETTINGS = {
     *("variables_in", "pivot", "max_missing"),
     *("missing", "impute_components", "transform", "top_variables"),
     *("scale", "ddof", "scores_from", "components", "seed", "confidence", "language"),
+    "orient",
 }
 _NAMED = 20
 
@@ -44,6 +47,7 @@ class _Cleaned(NamedTuple):
     positions: Indices | range  # of the kept rows, among those given
     all_columns: list[str]
     left_out: list[str]
+    others: pl.DataFrame  # the kept rows' other columns
     settings: Settings  # with the way round that the table was found to have
 
 
@@ -54,7 +58,7 @@ def _collected(rows: Any) -> Any:
 def _cleaned(rows: Any, settings: Settings) -> _Cleaned:
     if clean := in_memory.clean_numbers(rows, settings):
         x, names = clean
-        return _Cleaned(x, None, names, range(len(x)), names, [], settings)
+        return _Cleaned(x, None, names, range(len(x)), names, [], pl.DataFrame(), settings)
     table, results, words = in_memory.as_table(rows, settings), Results(settings, {}), Words()
     ingest_table(results, lambda: table)
     left_out: list[str] = list(account.each_left_out(results, words, _NAMED))
@@ -71,6 +75,7 @@ def _cleaned(rows: Any, settings: Settings) -> _Cleaned:
         kept["line"].to_numpy() - 1,
         [column.name for column in ledger.columns if column.name],
         left_out,
+        results.table(files.LABELS)[:, 1:],
         as_it_lay(settings, ledger),
     )
 
@@ -100,7 +105,7 @@ class PCA:
         self._preparation: Preparation | None = None
         self._needed = table.names
         self._stored: Results | None = None
-        self._fit_rows(self._prepared(table) if self._settings.prepared else table.x, table.weights)
+        self._fit_rows(self._prepared(table) if self._settings.prepared else table.x, table)
 
     def _prepared(self, table: _Cleaned) -> Matrix:
         settings = self._settings
@@ -125,11 +130,23 @@ class PCA:
             self._needed = self.variables
         return preparation(table.x)
 
-    def _fit_rows(self, x: Matrix, weights: Weights) -> None:
-        settings = self._settings
+    def _fit_rows(self, x: Matrix, table: _Cleaned) -> None:
+        settings, weights = self._settings, table.weights
         self._fit, y = fit_rows(x, weights, settings.scale, settings.ddof, names=self.variables)
         # With weights, the fit's own Y is weighted and lacks the supplementary rows.
         self._y = y if weights is None else self._fit.standardized(x)
+        if settings.orient:
+            fit, others = self._fit, table.others
+            whole = [(self._y, np.ones(len(x)) if weights is None else weights, others)]
+            pairs = oriented(
+                fit.pairs,
+                fit.spreads,
+                self.variables,
+                settings.orient,
+                others.columns,
+                lambda _: whole,
+            )
+            self._fit = replace(fit, pairs=pairs)
         parallel = None
         if test := settings.permutation_test:
             parallel = resampling.parallel_thresholds(

@@ -6,6 +6,7 @@ import polars as pl
 from pcaflow.arrays import Matrix
 from pcaflow.audit.checks import EPS, Audit, Check, summing
 from pcaflow.audit.matrices import weighted_rows
+from pcaflow.audit.signs import check_signs
 from pcaflow.audit.stored import Stored, components
 from pcaflow.store import tables
 from pcaflow.store.seal import seal
@@ -87,10 +88,7 @@ def check_eigenpairs(stored: Stored, audit: Audit) -> None:
     )
     for axis in np.flatnonzero(np.diff(values) > 0):
         check.fail("it is larger than the one before", names[axis + 1], "eigenvalue")
-    sizes = np.abs(vectors)
-    leading = vectors[(sizes >= sizes.max(axis=0) * (1 - 1e-8)).argmax(axis=0), np.arange(m)]
-    for axis in np.flatnonzero(leading < 0):
-        check.fail("its largest entry is negative", names[axis], "eigenvector")
+    check_signs(stored, check)
     unseen = slack[values == 0].sum()
     if p > m:
         unseen += _off_centre(stored) + _zero_cut(stored)

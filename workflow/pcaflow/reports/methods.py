@@ -75,15 +75,26 @@ def treatment(results: Results, words: Words) -> Iterator[Escaped]:
     yield words(f"ddof_{settings.ddof}")
 
 
+def _signs(results: Results, words: Words, key: str) -> Escaped:
+    if not (orient := results.settings.orient):
+        return words(key)
+    axes = (words.axis(int(axis.removeprefix("PC"))) for axis in orient)
+    rises = [
+        words("rises_along", name=name, axis=axis)
+        for name, axis in zip(results.shown(orient.values()), axes, strict=True)
+    ]
+    return words(f"{key}_oriented", rises=words.names(rises, len(rises)))
+
+
 def conventions(results: Results, words: Words) -> list[Escaped]:
     scores = words(f"scores_{results.settings.scores_from}")
-    return [*treatment(results, words), scores, words("signs")]
+    return [*treatment(results, words), scores, _signs(results, words, "signs")]
 
 
 def _axes(results: Results, words: Words) -> Iterator[Escaped]:
     settings, level = results.settings, words.level(results.settings.confidence)
     yield words(f"method_scores_{settings.scores_from}")
-    yield words("method_signs")
+    yield _signs(results, words, "method_signs")
     ledger = results.ledger
     if names := ledger.named(Role.SUPPLEMENTARY):
         listed = _all_or_count(words, names, "variables")

@@ -224,6 +224,18 @@ def axes(value: Any) -> tuple[int, ...]:
     return tuple(map(int, pair))
 
 
+def orientation(value: Any) -> dict[str, str]:
+    with suppress(ValueError):
+        if isinstance(value, Mapping):
+            by_axis = {
+                f"PC{whole(1)(str(axis).upper().removeprefix('PC'))}": text(name)
+                for axis, name in value.items()
+            }
+            if all(by_axis.values()) and len(by_axis) == len(value):
+                return by_axis
+    raise ValueError("it must give axes one variable each, such as {PC1: income, PC2: age}.")
+
+
 def formats(value: Any) -> tuple[str, ...]:
     if not (chosen := tuple(dict.fromkeys(map(one_of(*FIGURE_FORMATS), _words(value))))):
         raise ValueError("it must hold at least one of png, svg, pdf.")

@@ -101,6 +101,9 @@ class Settings:
     components: int | float | str = _setting(
         "all", c.components, "axes to keep: a number, a share, kaiser, broken_stick or parallel"
     )
+    orient: Mapping[str, str] | None = _setting(
+        None, c.orientation, "signs an axis so that a column rises along it: {PC1: income}"
+    )
 
     new_rows: str | None = _setting(None, c.path, "a table to project on the fitted axes")
     rotation: str = _setting("none", c.one_of("none", "varimax"), "varimax rotates the loadings")

@@ -1,6 +1,7 @@
 """The steps of the method, from the means to the plane."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -17,7 +18,8 @@ from pcaflow.maths.moments import Moments
 from pcaflow.results import Results, axis_names
 from pcaflow.steps import sums
 from pcaflow.steps.covariates import add_covariates, with_labels
-from pcaflow.store import matrices
+from pcaflow.steps.orient import oriented
+from pcaflow.store import matrices, tables
 from pcaflow.store.memory import Rows, frame_of
 from pcaflow.store.tables import Facts
 
@@ -111,6 +113,10 @@ def decompose(results: Results) -> None:
     eigen.check_range(spreads, names)
     r = matrices.read(results[files.CORRELATION]).values
     pairs = eigen.from_rows(_all_of_z(results)) if len(names) > n else eigen.from_correlation(r, n)
+    if orient := results.settings.orient:
+        others = tables.column_names(results[files.LABELS])[1:]
+        blocks = partial(with_labels, results, files.NORMALIZED)
+        pairs = oriented(pairs, spreads, names, orient, others, lambda name: blocks([name]))
     effective = results.ledger.rows.effective
     first_axis = pairs.take(range(1)).correlations(spreads)[:, 0]
     unseen = spreads**2 <= eigen.zero_cut(pairs.values[0], n, len(names))

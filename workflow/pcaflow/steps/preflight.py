@@ -12,7 +12,7 @@ from pcaflow.maths.retention import chosen_axes
 from pcaflow.reading.row_values import criteria
 from pcaflow.results import Results
 from pcaflow.settings import Settings
-from pcaflow.steps import shown_names
+from pcaflow.steps import orient, shown_names
 from pcaflow.steps.ingest import open_input
 from pcaflow.steps.method import plane_pairs
 
@@ -38,6 +38,7 @@ def _check_input(settings: Settings) -> None:
         chooser.sources(criteria(settings), table, settings)
         known = [column.name for column in columns if column.role != Role.EXCLUDED]
         check_colour(settings.color_by, known + sheet_cells.column_names(settings))
+        orient.check_names(settings.orient, known + sheet_cells.column_names(settings))
         if settings.rename:
             every = [*table.names, *sheet_cells.column_names(settings)]
             shown_names.check_mapping(settings.rename, every, table.file)
@@ -56,6 +57,8 @@ def check(current: Results) -> None:
         _check_input(settings)
     elif settings.color_by is not None:
         check_colour(settings.color_by, current.ledger.stored_columns)
+    if files.LEDGER in current and settings.orient:
+        orient.check_names(settings.orient, current.ledger.stored_columns)
     if files.LEDGER in current and settings.rename:
         shown_names.check(settings.rename, current.ledger)
     if files.EIGENPAIRS in current:

@@ -15,3 +15,6 @@ method_exclude_rows: "Of {total} observations, {count} were excluded beforehand{
 method_exclude_rows_one: "Of {total} observations, one was excluded beforehand{names}."
 method_exclude_rows_where: "Observations for which {conditions} were excluded, {count} of {total}{names}."
 method_extra_where: "These were the observations for which {conditions}."
+rises_along: "{name} rises along {axis}"
+signs_oriented: "Axes are signed so that {rises}, and any other so that its largest coefficient is positive."
+method_signs_oriented: "Components were oriented so that {rises}, and any other so that its largest coefficient is positive."

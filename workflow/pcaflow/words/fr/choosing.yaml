@@ -15,3 +15,6 @@ method_exclude_rows: "Sur {total} individus, {count} ont été exclus au préala
 method_exclude_rows_one: "Sur {total} individus, un a été exclu au préalable{names}."
 method_exclude_rows_where: "Les individus pour lesquels {conditions} ont été exclus, soit {count} sur {total}{names}."
 method_extra_where: "Il s’agit des individus pour lesquels {conditions}."
+rises_along: "{name} croisse le long de {axis}"
+signs_oriented: "Les axes sont orientés de sorte que {rises}, et tout autre de sorte que son plus grand coefficient soit positif."
+method_signs_oriented: "Les composantes ont été orientées de sorte que {rises}, et toute autre de sorte que son plus grand coefficient soit positif."
