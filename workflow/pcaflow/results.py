@@ -204,6 +204,12 @@ class Results:
         """Columns as figures and reports name them. Stored tables keep the input's names."""
         return [self.renamed.get(name, name) for name in names]
 
+    def with_shown(self, table: pl.DataFrame) -> pl.DataFrame:
+        """The same for a table's column `variable`, if it has one."""
+        if not self.renamed or "variable" not in table:
+            return table
+        return table.with_columns(pl.col("variable").replace(self.renamed))
+
     # The fit.
 
     @cached_property

@@ -83,7 +83,7 @@ rule rows_with_scores:
     """Every row of the input beside its results, as CSV"""
     input:
         **reads_all(*FIT, *THRESHOLDS, files.ROWS, files.LABELS, files.SCORES),
-        **reads_all(files.INDIVIDUALS, files.OUTLIERS),
+        **reads_all(files.INDIVIDUALS, files.OUTLIERS, files.SHOWN_NAMES),
         inputs=flow.tables(*analysis.tables),
         due=due(files.ROWS_WITH_SCORES),
     output:

@@ -135,7 +135,7 @@ def _steps(results: Results, folder: Path, row: _Row, everything: bool) -> Itera
     settings, variables = results.settings, results.variables
     means = results.by_variable(files.MEANS)
     shown = variables[: None if everything else _VARIABLES]
-    names = [one_line(name, 40) for name in shown]
+    names = [one_line(name, 40) for name in results.shown(shown)]
 
     def values(
         file: StoredFile, count: int = len(shown), columns: list[int] | None = None

@@ -56,6 +56,6 @@ def density(results: Results, colour: Colour | None) -> Density:
         (low[0], low[0] + across * side, low[1], low[1] + up * side),
         counts.reshape(layers, up, across),
         sums.reshape(2, up, across) if colour and not groups else None,
-        colour.name if colour else None,
+        results.shown([colour.name])[0] if colour else None,
         groups,
     )

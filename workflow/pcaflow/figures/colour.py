@@ -39,7 +39,7 @@ class Colour:
     def of_rows(self, results: Results, rows: Indices) -> Colouring:
         cells = tables.cells(results.take(self.file, rows, [self.column]), 0)
         texts = cells.to_list() if self.groups else None
-        return Colouring(self.name, self.legend, self.values(cells), texts)
+        return Colouring(results.shown([self.name])[0], self.legend, self.values(cells), texts)
 
 
 def first_grouping(results: Results) -> str | None:

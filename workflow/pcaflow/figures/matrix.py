@@ -47,7 +47,7 @@ def plan_matrix(view: View, file: StoredFile, footer: tuple[str, StoredFile] | N
         heading = Heading(title, f"{_part_shown(view, len(values), p)} {words('f_curves')}")
         colouring = view.colour.of_rows(results, np.arange(len(values))) if view.colour else None
         symbol = written.partition(" ")[0]
-        table = numbers.of_matrix(words("csv_id"), ids, results.variables[::step], values)
+        table = numbers.of_matrix(words("csv_id"), ids, view.names[:p:step], values)
         draw = partial(curves, heading, words, positions[::step], values, colouring, symbol)
         return Plan(draw, table + numbers.of_colouring(colouring))
 
@@ -59,7 +59,7 @@ def plan_matrix(view: View, file: StoredFile, footer: tuple[str, StoredFile] | N
         note += f" {words('f_supplementary_rows')}"
     below = (footer[0], results.by_variable(footer[1])[:columns]) if footer else None
     cells = Cells(values, shortened(ids.to_list()), view.short_names[:columns], italic, below)
-    first, names = words("csv_id"), results.variables[:columns]
+    first, names = words("csv_id"), view.names[:columns]
     table = numbers.of_matrix(first, ids, names, values)
     if italic.any():
         table.append(numbers.kinds(words, italic))

@@ -61,7 +61,8 @@ class View:
     @cached_property
     def names(self) -> list[str]:
         """The active variables' names, then the supplementary ones'."""
-        return self.results.variables + self.results.ledger.named(Role.SUPPLEMENTARY)
+        results = self.results
+        return results.shown(results.variables + results.ledger.named(Role.SUPPLEMENTARY))
 
     @cached_property
     def short_names(self) -> list[str]:

@@ -30,7 +30,7 @@ class Link(Finding):
         if self.p < 0.001:
             p = words("p_below", p=words.number(0.001, 3))
         strength = words.number(self.strength, 2 if abs(self.strength) >= 0.01 else 4)
-        name, axis = words.text(self.name), words.axis(self.axis)
+        name, axis = words.column(self.name), words.axis(self.axis)
         return words(key, name=name, axis=axis, strength=strength, p=p, **more)
 
 

@@ -42,7 +42,7 @@ class BelowRounding(Caution):
 
     def sentence(self, words: Words) -> Escaped:
         under = words("under_pareto" if self.pareto else "without_scaling")
-        return words("below_rounding", under=under, names=words.names(self.names, 50))
+        return words("below_rounding", under=under, names=words.columns(self.names, 50))
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,12 @@ class Dominant(Caution):
 
     def sentence(self, words: Words) -> Escaped:
         under = words("under_pareto" if self.pareto else "without_scaling")
-        return words("dominant", under=under, name=self.name, percent=words.percent(self.percent))
+        return words(
+            "dominant",
+            under=under,
+            name=words.column(self.name),
+            percent=words.percent(self.percent),
+        )
 
 
 @dataclass(frozen=True)

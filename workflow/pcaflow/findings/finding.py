@@ -58,8 +58,8 @@ def much_filled(results: Results, names: Iterable[str]) -> dict[str, float]:
 
 def marked(words: Words, name: str, filled: Mapping[str, float]) -> Escaped:
     if name not in filled:
-        return words.text(name)
-    return words("much_filled", name=words.text(name), percent=words.percent(filled[name], 0))
+        return words.column(name)
+    return words("much_filled", name=words.column(name), percent=words.percent(filled[name], 0))
 
 
 def variables(

@@ -30,7 +30,7 @@ class FurtherLinks(Finding):
     links: list[tuple[str, int]]  # each other column that is linked, with its clearest axis
 
     def sentence(self, words: Words) -> Escaped:
-        each = [words("on_axis", name=words.text(n), axis=words.axis(a)) for n, a in self.links]
+        each = [words("on_axis", name=words.column(n), axis=words.axis(a)) for n, a in self.links]
         return words("further_links", names=words.names(each, _MOST_NAMES))
 
 
@@ -42,7 +42,7 @@ class WeakLinks(Finding):
     axes: int
 
     def sentence(self, words: Words) -> Escaped:
-        names, axes = words.names(self.names, _MOST_NAMES), first_axes(words, self.axes)
+        names, axes = words.columns(self.names, _MOST_NAMES), first_axes(words, self.axes)
         return words("weak_links", names=names, axes=axes)
 
 
@@ -52,7 +52,7 @@ class NoLink(Finding):
     axes: int  # the first so many were tested
 
     def sentence(self, words: Words) -> Escaped:
-        names, axes = words.names(self.names, _MOST_NAMES), first_axes(words, self.axes)
+        names, axes = words.columns(self.names, _MOST_NAMES), first_axes(words, self.axes)
         return words("no_association", names=names, axes=axes)
 
 
@@ -67,7 +67,7 @@ class NotTested(Finding):
             axes, following = first_axes(words, self.after_axis), words.axis(self.after_axis + 1)
             later = words("untested_axes", axes=axes, next=following)
         if self.names:
-            untested = words("untested", names=words.names(self.names, _MOST_NAMES))
+            untested = words("untested", names=words.columns(self.names, _MOST_NAMES))
         return joined(later, untested)
 
 

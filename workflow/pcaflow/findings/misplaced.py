@@ -47,7 +47,7 @@ class Misplaced(Caution):
             for name, own, other, axis in self.rows
         ]
         listed = words.names(rows, _NAMED, self.count)
-        return words("misplaced", count=self.count, name=words.text(self.label), rows=listed)
+        return words("misplaced", count=self.count, name=words.column(self.label), rows=listed)
 
 
 class _Room(NamedTuple):

@@ -53,7 +53,7 @@ def _gaps(
             "gap",
             id=words.text(row.id),
             place=_place(results, words, row.file, place, row.line),
-            names=words.names(row.missing, 3),
+            names=words.names(results.shown(row.missing), 3),
         )
         for row in rows[:most]
     ]
@@ -119,14 +119,16 @@ def each_left_out(results: Results, words: Words, most: int) -> Iterator[Escaped
     ):
         if names:
             shown = words.names(
-                [name or words("first_column") for name in names[:most]], most, len(names)
+                [name or words("first_column") for name in results.shown(names[:most])],
+                most,
+                len(names),
             )
             yield words(key, names=shown)
             is_cut |= len(names) > most
     if smaller := prepared.get("not_among_top_variables"):
         few = len(smaller) <= most
         key = "left_not_top" if few else "left_many_not_top"
-        yield words(key, count=len(smaller), names=words.names(smaller, most))
+        yield words(key, count=len(smaller), names=words.names(results.shown(smaller), most))
         is_cut |= not few
     if is_cut:
         yield words("all_in_prepared" if prepared else "all_in_ledger")
@@ -154,11 +156,11 @@ def roles(results: Results, words: Words, most: int) -> Iterator[Escaped]:
         yield words("as_id", name=ledger.id or words("first_column"))
     judged = {column.name for column in ledger.columns if column.reason in NOT_MEASURED}
     if labels := [label.name for label in ledger.labels if label.name not in judged]:
-        yield words("as_labels", names=words.names(labels, most))
-    if extra := results.ledger.named(Role.SUPPLEMENTARY) + ledger.supplementary_rows:
+        yield words("as_labels", names=words.names(results.shown(labels), most))
+    if extra := results.shown(ledger.named(Role.SUPPLEMENTARY)) + ledger.supplementary_rows:
         total = len(ledger.named(Role.SUPPLEMENTARY)) + ledger.rows.supplementary
         yield words("as_supplementary", names=words.names(extra, most, total))
-    for name in results.ledger.named(Role.WEIGHT):
+    for name in results.shown(ledger.named(Role.WEIGHT)):
         yield words("as_weights", name=name)
 
 

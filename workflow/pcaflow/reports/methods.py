@@ -50,7 +50,7 @@ def _left_out(results: Results, words: Words) -> Iterator[Escaped]:
         ("method_sparse", ledger.named(Role.SPARSE)),
         ("method_constant", ledger.named(Role.CONSTANT) + results.preparation.get("constant", [])),
     ):
-        if names := [name for name in names if name]:
+        if names := [name for name in results.shown(names) if name]:
             listed = _all_or_count(words, names, "variables")
             yield words(key, count=len(names), names=listed, percent=sparse)
     if dropped := ledger.rows.dropped:
@@ -69,7 +69,7 @@ def treatment(results: Results, words: Words) -> Iterator[Escaped]:
     if smaller := results.preparation.get("not_among_top_variables"):
         kept = len(results.variables)
         yield words("method_top", count=kept, total=kept + len(smaller))
-    for name in ledger.named(Role.WEIGHT):
+    for name in results.shown(ledger.named(Role.WEIGHT)):
         yield words("method_weights", name=name, effective=words.number(ledger.rows.effective, 1))
     yield words(f"scale_{settings.scale}")
     yield words(f"ddof_{settings.ddof}")
@@ -96,7 +96,7 @@ def _axes(results: Results, words: Words) -> Iterator[Escaped]:
     yield words(f"method_scores_{settings.scores_from}")
     yield _signs(results, words, "method_signs")
     ledger = results.ledger
-    if names := ledger.named(Role.SUPPLEMENTARY):
+    if names := results.shown(ledger.named(Role.SUPPLEMENTARY)):
         listed = _all_or_count(words, names, "variables")
         yield words("method_extra_variables", count=len(names), names=listed)
     if count := ledger.rows.supplementary:

@@ -43,7 +43,7 @@ def _roles(results: Results) -> list[tuple[str, str]]:
     if len(roles) > _LISTED:
         last = {"role_active": 1, "role_constant": 2, "role_not_top": 2}
         roles.sort(key=lambda entry: last.get(entry[1], 0))
-    return roles[:_LISTED]
+    return [(results.renamed.get(name, name), role) for name, role in roles[:_LISTED]]
 
 
 def _record(results: Results, words: Words) -> dict[str, Any]:

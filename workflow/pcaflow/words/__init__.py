@@ -3,8 +3,8 @@
 import html
 import math
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -33,6 +33,7 @@ def catalogue(language: str) -> dict[str, str]:
 class Words:
     language: str = "en"
     markup: Literal["plain", "markdown", "html"] = "plain"
+    renamed: Mapping[str, str] = field(default_factory=dict, compare=False)  # for `column`
 
     def __call__(self, key: str, **values: object) -> Escaped:
         """A message, with its values escaped. A `count` of 0 or 1 may have its own form."""
@@ -67,6 +68,13 @@ class Words:
         if len(shown) < 2:
             return Escaped("".join(shown))
         return self("and", first=Escaped(", ".join(shown[:-1])), last=shown[-1])
+
+    def column(self, name: str) -> Escaped:
+        """A column, under the name that `rename` gives it."""
+        return self.text(self.renamed.get(name, name))
+
+    def columns(self, names: Sequence[str], most: int = 6) -> Escaped:
+        return self.names([self.column(name) for name in names[:most]], most, len(names))
 
     def localised(self, digits: str) -> Escaped:
         messages = catalogue(self.language)

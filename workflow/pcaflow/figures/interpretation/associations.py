@@ -36,12 +36,13 @@ def plan(view: View) -> Plan:
     )
     top = np.sort(np.argsort(-np.nan_to_num(explained).max(axis=1), kind="stable")[:MAP_ROWS])
     axes: list[str] = [words.axis(axis + 1) for axis in range(strength.shape[1])]
-    cells = Cells(strength[top], shortened(list(names[top, 0])), axes)
+    shown = view.results.shown(names[top, 0])
+    cells = Cells(strength[top], shortened(shown), axes)
     notes = words("f_associations_note"), view.largest_note(len(top), len(names))
     heading = view.heading("f_associations", *notes)
     drawn = partial(draw, heading, words, cells, explained[top], significant[top])
     measures = np.where(by_axis(table, "kind")[top, 0] == "eta2", "η²", "r")
-    columns = numbers.of_matrix(words("csv_variable"), names[top, 0].tolist(), axes, strength[top])
+    columns = numbers.of_matrix(words("csv_variable"), shown, axes, strength[top])
     columns.append((words("csv_measure"), measures))
     adjusted = by_axis(table, "p_adjusted")[top, :MAP_AXES].T
     columns += zip([words("csv_adjusted_p", axis=axis) for axis in axes], adjusted, strict=True)

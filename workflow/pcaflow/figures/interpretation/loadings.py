@@ -26,12 +26,14 @@ def plan(view: View) -> Plan:
         legend = Colouring("", titles, np.arange(len(lines)))
         heading = view.heading("f_loadings", words("f_loadings_note"))
         drawn = partial(curves, heading, words, positions, lines, legend, "V·√λ")
-        return Plan(drawn, numbers.of_matrix(first, variables, axes[:_CURVES], lines.T))
+        return Plan(
+            drawn, numbers.of_matrix(first, view.names[: len(variables)], axes[:_CURVES], lines.T)
+        )
     top = np.sort(np.argsort(-np.square(loadings).sum(axis=1), kind="stable")[:MAP_ROWS])
     r = by_axis(view.active_variables, "correlation")[top, :MAP_AXES]
     cells = Cells(r, [view.short_names[j] for j in top], axes)
     heading = view.heading("f_variables_and_axes", view.largest_note(len(top), len(variables)))
-    table = numbers.of_matrix(first, [variables[j] for j in top], axes, r)
+    table = numbers.of_matrix(first, [view.names[j] for j in top], axes, r)
     return Plan(partial(grid.correlations, heading, words, cells), table)
 
 

@@ -35,7 +35,7 @@ def _data(view: View) -> dict[str, Any]:
         "unusual": unusual.data(view, held),
         "variables": variables.data(view, held),
         "table": Path(view.results.ledger.inputs[0].file).name.partition(".")[0],
-        "colour": view.colour and view.colour.name,
+        "colour": view.colour and view.results.shown([view.colour.name])[0],
         "level": view.words.level(view.settings.confidence),
         "palette": [*PALETTE, NO_GROUP],
         "words": {key: text for key, text in words.items() if _is_needed(key)},

@@ -88,9 +88,9 @@ def _clouds(view: View, colours: Sequence[Colour]) -> dict[str, list[Any]]:
 def _label(view: View, held: Indices, colour: Colour) -> dict[str, Any]:
     colouring = colour.of_rows(view.results, held)
     if not colour.groups:
-        return {"name": colour.name, "values": packed(colouring.values)}
+        return {"name": colouring.name, "values": packed(colouring.values)}
     return {
-        "name": colour.name,
+        "name": colouring.name,
         "groups": colour.legend,
         "values": colouring.values.tolist(),
         # A legend lumps or shortens groups, and a row's own description should not.

@@ -46,6 +46,7 @@ def _causes(results: Results, rows: Indices) -> dict[str, Any]:
         return {"row": [], "statistic": [], "variable": [], "share": []}
     each = tables.height(results[files.OUTLIER_CAUSES]) // total
     table = results.take(files.OUTLIER_CAUSES, (numbers[:, None] * each + np.arange(each)).ravel())
+    table = results.with_shown(table)
     columns = {name: packed(table[name]) for name in ("statistic", "variable", "share")}
     return {"row": places(rows, np.repeat(owners, each)), **columns}
 

@@ -31,6 +31,7 @@ class RowsWithScores:
         self._axes = len(results.interpreted.values)
 
         given = [*(column.name for column in self._own), *(stored[j] for j in self._of_sheet)]
+        given = results.shown(given)
         axes = [axis_heading(words, axis) for axis in range(1, results.kept + 1)]
         ours = [
             words("w_role"),

@@ -60,7 +60,7 @@ def _side_by_side(
     header += [words(key, axis=axis) for key in values.values() for axis in _axes(words, k)]
 
     def columns() -> list[pl.Series]:
-        long = results.table(file)
+        long = results.with_shown(results.table(file))
         named = [long[column].gather_every(k) for column in keys]
         return named + [long[column].gather_every(k, j) for column in values for j in range(k)]
 
@@ -73,7 +73,7 @@ def _as_stored(
     """Some columns of a stored table, under these headings."""
 
     def columns() -> list[pl.Series]:
-        table = results.query(file, lambda stored: stored.select(*keys))
+        table = results.with_shown(results.query(file, lambda stored: stored.select(*keys)))
         if "component" in keys:
             table = table.with_columns(_axis_names(table["component"], words))
         for worded in {"kind", "quantity"} & keys.keys():
@@ -100,7 +100,7 @@ def _top_variables(results: Results, words: Words) -> Sheet:
                     *("variable", "coordinate", "correlation", "contribution"),
                 )
             )
-    table = pl.concat(parts)
+    table = results.with_shown(pl.concat(parts))
     table = table.with_columns(_axis_names(table["component"], words))
     keys = ("t_component", "w_side", "w_rank", "w_variable", "w_a_loading", "w_correlation")
     header = [*map(words, keys), words("w_a_contribution")]
