@@ -3,9 +3,10 @@
 The evidence is one of:
 
 - a value such as −999, −99.99, −888 or 9999, far outside its column's other values;
-- a value such as 9 or 99, in two or more columns whose others are a few consecutive integers.
+- a value such as 9 or 99, in two or more columns whose others are a few consecutive integers;
+- a value such as 99 or −1 that recurs in one column, well apart from its others.
 
-Neither counts where as many columns end near that value that one would end on it by chance.
+None counts where as many columns end near that value that one would end on it by chance.
 """
 
 from collections import Counter, defaultdict
