@@ -100,7 +100,7 @@ def test_the_log_is_short_and_a_dry_run_says_why(tmp_path):
     lines = call(tmp_path, "snakemake", "-s", ROOT / "Snakefile", "--cores", 1).log.splitlines()
     steps = [line.partition(":")[0] for line in lines if line.startswith("rule ")]
     assert len(lines) <= 60
-    assert len(steps) == len(set(steps)) == 21
+    assert len(steps) == len(set(steps)) == 24
     done = snakemake(tmp_path, "--dry-run", missing="mean")
     assert "rule prepare:" in done.log
     assert "because the setting `missing` has changed" in done.stdout

@@ -66,6 +66,12 @@ def about_strays(shards: Sequence[Parsed], columns: list[Column]) -> str:
     return stray_cells(shard.file, shard.source.place, strays, otherwise)
 
 
+def was_read_as_text(shards: Sequence[Parsed], columns: list[Column]) -> bool:
+    """Whether some file has no numbers to judge in one of these numeric columns."""
+    found = (shard.columns[shard.positions[column.name]] for shard in shards for column in columns)
+    return any(column.role not in NUMBERS for column in found)
+
+
 def was_misread(shard: Parsed, as_text: list[str]) -> bool:
     """Whether a file took for numbers a column that the whole table shows to be text."""
     text = set(as_text)

@@ -166,6 +166,8 @@ def _settle_choice(table: WholeTable, settings: Settings, reparse: Reparse) -> I
     """Rows are chosen before all else is judged. A file that guessed wrong is parsed again."""
     shards = table.shards
     as_text = kinds.text_columns(shards)[0]
+    if kinds.was_read_as_text(shards, with_strays):
+        raise together(causes)
     for index, shard in enumerate(shards):
         if kinds.was_misread(shard, as_text):
             reparse(index, Imposed(as_text))
