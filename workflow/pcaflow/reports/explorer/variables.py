@@ -56,7 +56,8 @@ def data(view: View, rows: Indices) -> dict[str, Any]:
     valued = np.sort(best[: min(_MOST_COLUMNS, cells // len(rows))])
     # A score is the sum over the variables of (value − mean) · slope.
     axes = list(results.axis_correlations)
-    vectors = results.pairs(max(axes)).take(np.array(axes) - 1).vectors
+    pairs = results.pairs(max(axes)).take(np.array(axes) - 1)
+    vectors = pairs.vectors * (pairs.values > 0)  # every score is 0 on an empty axis
     slopes = (vectors * results.score_unit / results.divisors[:, None])[valued]
     return {
         "names": packed([view.names[j] for j in shown]),

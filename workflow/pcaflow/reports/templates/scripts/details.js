@@ -4,7 +4,7 @@ import { variableAt } from "./circle.js";
 import { cellOf, labels, rowCos2, valuesOf, variableKey } from "./columns.js";
 import { causesOf, extremes, isNew, kindOf, outliers, supplementary } from "./rows.js";
 import { shownAxes, state, update } from "./state.js";
-import { columnFormat, cut, entry, format, fraction, say, sentences } from "./text.js";
+import { columnFormat, cut, entry, format, fraction, say, sentences, toldApart } from "./text.js";
 
 const TERMS_LISTED = 5, LABELS_LISTED = 8;
 const paragraph = (text, className = "") => (text ? element("p", { className }, text) : null);
@@ -27,14 +27,14 @@ function bar(term, longest) {
 function termTable(row, axis) {
   const { name, scores } = data.axes[axis], { total } = data.variables;
   const terms = termsOf(row, axis).slice(0, total <= TERMS_LISTED + 1 ? total : TERMS_LISTED), others = total - terms.length;
-  if (others) terms.push({ name: say("x_other_variables", { count: others }), term: scores[row] - sum(terms.map(({ term }) => term)) });
-  const longest = Math.max(...terms.map(({ term }) => Math.abs(term))), aligned = columnFormat(longest);
-  const cell = (value) => element("td", {}, value === undefined ? "" : format(value)), heading = (text, scope) => element("th", { scope }, text);
-  const line = (one) => element("tr", {}, heading(one.name, "row"), cell(one.value), cell(one.mean), cell(aligned(one.term)), bar(one.term, longest));
+  const longest = Math.abs(terms[0].term), aligned = columnFormat(longest), rest = scores[row] - sum(terms.map(({ term }) => term));
+  const cell = (text = "") => element("td", {}, text), heading = (text, scope) => element("th", { scope }, text);
+  const line = (one) => element("tr", {}, heading(one.name, "row"), ...toldApart(one.value, one.mean).map(cell), cell(aligned(one.term)), bar(one.term, longest));
+  const sumLine = (text, value) => element("tr", {}, heading(text, "row"), cell(), cell(), cell(aligned(value)), cell());
   return element("div", { className: "scroll" }, element("table", {},
     element("thead", {}, element("tr", {}, ...[say("csv_variable"), say("x_value"), say("x_mean"), say("x_moves", { axis: name })].map((text) => heading(text, "col")), element("td"))),
-    element("tbody", {}, ...terms.map(line)),
-    element("tfoot", {}, element("tr", {}, heading(say("x_score", { axis: name }), "row"), cell(), cell(), cell(aligned(scores[row])), cell()))));
+    element("tbody", {}, ...terms.map(line), others > 0 && sumLine(say("x_other_variables", { count: others }), rest)),
+    element("tfoot", {}, sumLine(say("x_score", { axis: name }), scores[row]))));
 }
 
 function statisticSentence(row, statistic) {

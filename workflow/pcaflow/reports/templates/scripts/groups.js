@@ -1,5 +1,6 @@
 // Each group's centre and ellipse on the chosen plane, or its outline if it has too few rows.
 import { data, upTo } from "./data.js";
+import { GREY } from "./marks.js";
 import { isGroupHidden, scoresOf, shownColumns, supplementary } from "./rows.js";
 import { state } from "./state.js";
 
@@ -43,7 +44,8 @@ export function enclosures() {
     const members = () => upTo(data.fitted).filter((row) => column.values[row] === group && !supplementary.has(row));
     return {
       name: column.fullGroups[group], rows: cloud.rows, centre, isOutline: !cloud.spread, isHidden: isGroupHidden(column.key, group),
-      colour: column.key === state.colour ? data.palette[group] : "#555555",
+      // Where no colour tells whose it is, its name does.
+      ...(column.key === state.colour ? { colour: data.palette[group], text: "" } : { colour: GREY, text: column.groups[group] }),
       ...(cloud.spread ? ellipse(cloud.spread, centre, plane) : outline(members().map((row) => scoresOf(row, plane)))),
     };
   });

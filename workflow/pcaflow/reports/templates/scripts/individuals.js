@@ -4,7 +4,7 @@ import { cellOf, rowCos2 } from "./columns.js";
 import { axisLayout, frameOf, lines, planeLayout } from "./frame.js";
 import { enclosures } from "./groups.js";
 import { GREY, INK, OUTLIER_RED, pointKeys } from "./marks.js";
-import { dottedRing, NAME_SIZE, nameTraces, placeNames } from "./names.js";
+import { dottedRing, HALO, NAME_SIZE, nameTraces, placeNames } from "./names.js";
 import { pointTraces, scatter } from "./points.js";
 import { allCauses, colourColumn, isNew, kindOf, outliers, rowsInReach, scoresOf, shortId, shownColumns, withoutHidden } from "./rows.js";
 import { marked, search } from "./search.js";
@@ -43,8 +43,9 @@ function enclosureTraces(groups) {
     below: groups.map(({ path, colour, isOutline }) => lines([path], { color: colour, width: 1.4, dash: isOutline ? "dash" : "solid" },
       { meta: isOutline ? "outline" : "ellipse", fill: "toself", fillcolor: `${colour}12` })),
     above: groups.length ? [{
-      meta: "centres", mode: "markers", x: groups.map(({ centre }) => centre[0]), y: groups.map(({ centre }) => centre[1]), showlegend: false,
+      meta: "centres", mode: "markers+text", x: groups.map(({ centre }) => centre[0]), y: groups.map(({ centre }) => centre[1]), showlegend: false,
       marker: { symbol: "cross-thin", size: 11, line: { color: INK, width: 1.5 } },
+      text: groups.map(({ text }) => asText(text)), textposition: "top center", textfont: { weight: 700, shadow: HALO },
       hoverinfo: "text", hovertext: groups.map((group) => describe(group).map(asText).join("<br>")),
     }] : [],
   };

@@ -3,7 +3,7 @@ import { upTo } from "./data.js";
 import { FONT, lines } from "./frame.js";
 import { asText } from "./text.js";
 
-export const NAME_SIZE = 11, NAME_HEIGHT = 14;
+export const NAME_SIZE = 11, NAME_HEIGHT = 14, HALO = "0 0 2px #fff, 0 0 2px #fff, 0 0 3px #fff";
 const BESIDE = 7, FURTHER = [16, 26, 38, 54, 75, 100, 130], DIRECTIONS = 16, CLEARANCE = 4, CELL = 24, RING = 10;
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `${NAME_SIZE}px ${FONT}`;
@@ -94,7 +94,7 @@ export function nameTraces(placed, frame) {
   const leaders = placed.filter((name) => name.isLed).map((name) => [name.at, name.leaderEnd ?? nearestIn(name, name.at)].map(frame.toData));
   return [lines(leaders, { color: "#666", width: 0.7 }, { meta: "leaders" }), {
     meta: "names", mode: "text", x: centres.map(([x]) => x), y: centres.map(([, y]) => y), text: placed.map((name) => asText(name.text)),
-    textfont: { size: NAME_SIZE, color: placed.map((name) => name.colour ?? "#1a1a1a"), shadow: "0 0 2px #fff, 0 0 2px #fff, 0 0 3px #fff" },
+    textfont: { size: NAME_SIZE, color: placed.map((name) => name.colour ?? "#1a1a1a"), shadow: HALO },
     hoverinfo: "skip", showlegend: false,
   }];
 }

@@ -3,6 +3,7 @@ import { data } from "./data.js";
 
 const LANGUAGE = document.documentElement.lang;
 const PLAIN = new Intl.NumberFormat(LANGUAGE, { maximumSignificantDigits: 5 });
+const PRECISE = new Intl.NumberFormat(LANGUAGE, { maximumSignificantDigits: 12 });
 const SCIENTIFIC = new Intl.NumberFormat(LANGUAGE, { maximumSignificantDigits: 5, notation: "scientific" });
 const TWO_DECIMALS = new Intl.NumberFormat(LANGUAGE, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const WHOLE = new Intl.NumberFormat(LANGUAGE, { maximumFractionDigits: 0 });
@@ -19,6 +20,12 @@ export function format(value) {
   if (!Number.isFinite(value)) return data.words.missing;
   const size = Math.abs(value), isAwkward = size && (size < 1e-5 || size >= 1e9);
   return (isAwkward ? SCIENTIFIC : PLAIN).format(value || 0).replaceAll("-", "−");
+}
+
+/** Two numbers, with more digits if they differ and the usual five would not show it. */
+export function toldApart(...pair) {
+  const texts = pair.map(format);
+  return texts[0] === texts[1] && pair[0] !== pair[1] ? pair.map((value) => PRECISE.format(value).replace("-", "−")) : texts;
 }
 
 /** For a column of numbers: all get the decimals that give its largest four digits. */
