@@ -306,7 +306,7 @@ def test_shapes_follow_a_second_label_and_colours_cos2(opened):
         assert len({(look[label], look[mark]) for look in looks}) == 3
         assert len({look[mark] for look in looks}) == 3
 
-    report.choose(colour="cos² on these axes")
+    report.choose(colour="cos²")
     found = {
         row: cos2
         for trace in report.traces("rows")

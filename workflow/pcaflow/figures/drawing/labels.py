@@ -8,13 +8,15 @@ import textalloc
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from pcaflow.arrays import Matrix, Vector
 from pcaflow.figures.drawing.canvas import INK, SMALL, width_of
 from pcaflow.words.shorten import short
 
-_LEADER = "#7A7A7A"
+_LEADER = "#666666"
 _BESIDE = 0.085  # inches: a name further than this from its point has a leader line
+_CLEAR = 0.04  # inches: the radius of a marker
 _MOST_OBSTACLES = 400
 
 
@@ -24,17 +26,40 @@ def _inches(axes: Axes) -> Vector:
     )
 
 
+def _back_off(text: Text, point: Vector, boxes: dict[Text, Bbox], pixels: Matrix) -> None:
+    """Move a name a little from its point, if there is room, so that a leader line can be seen."""
+    assert text.axes is not None
+    axes, box = text.axes, boxes[text]
+    away = np.clip(point, box.min, box.max) - point
+    for turn in np.radians([0, 45, -45, 90, -90]):
+        angle = np.arctan2(away[1], away[0]) + turn
+        step = _BESIDE * axes.figure.dpi * np.array([np.cos(angle), np.sin(angle)])
+        moved = box.translated(*step)
+        if (
+            axes.bbox.count_contains(moved.corners()) == 4
+            and not moved.padded(_CLEAR * axes.figure.dpi).count_contains(pixels)
+            and not moved.count_overlaps([boxes[other] for other in boxes if other is not text])
+        ):
+            place = axes.transData.transform(text.get_position()) + step
+            text.set_position(tuple(axes.transData.inverted().transform(place)))
+            boxes[text] = moved
+            return
+
+
 def _lead(axes: Axes, texts: Sequence[Text], own: Matrix, others: Matrix) -> None:
     """Join each name to its point, if it lies away from it or nearer to another."""
     pixels, leaders = axes.transData.transform(others), []
+    boxes = {text: text.get_window_extent() for text in texts}
     for text, point in zip(texts, axes.transData.transform(own), strict=True):
-        box, both = text.get_window_extent(), np.vstack([point, pixels])
+        box, both = boxes[text], np.vstack([point, pixels])
         to_edge = np.hypot(*(np.clip(both, box.min, box.max) - both).T)
         to_middle = np.hypot(*(box.get_points().mean(axis=0) - both).T)
-        is_away = to_edge[0] > _BESIDE * axes.figure.dpi
-        if is_away or to_edge.min() < to_edge[0] or to_middle.min() < to_middle[0]:
-            ends = [point, np.clip(point, box.min, box.max)]
-            leaders.append(axes.transData.inverted().transform(ends))
+        if to_edge[0] <= _BESIDE * axes.figure.dpi:
+            if to_edge.argmin() == to_middle.argmin() == 0:
+                continue
+            _back_off(text, point, boxes, pixels)
+        ends = [point, np.clip(point, boxes[text].min, boxes[text].max)]
+        leaders.append(axes.transData.inverted().transform(ends))
     # Above the points, which would hide a short line.
     lines = LineCollection(leaders, colors=_LEADER, linewidths=0.5, zorder=3)
     axes.add_collection(lines, autolim=False)

@@ -27,6 +27,7 @@ Titles = tuple[str, str]
 _MARKERS = "os^DvP<X>hp*"
 _WIDTH, _HEIGHTS = 5.8, (2.9, 5.8)
 _LEGEND_ROW, _BAR_HEIGHT = 0.19, 2.2
+_SMALL_GROUP, _SMALL_GROUP_SIZE = 1 / 30, 18  # a share of the rows, and their markers' area
 NUMBER_COLOURS = colormaps["viridis"].with_extremes(bad=NO_GROUP)
 
 
@@ -124,7 +125,9 @@ def with_points(
         shape = _MARKERS[max(number, 0)]
         if (rows := (numbers == number) & ~hollow).any():
             colour = colours[rows] if by_number else [colours[rows][0]]
-            scatter(axes, xy[rows], size, colour, marker=shape, alpha=alpha, lw=0)
+            # Among thousands of small points, a few would be missed.
+            own = max(size, _SMALL_GROUP_SIZE) if rows.mean() < _SMALL_GROUP else size
+            scatter(axes, xy[rows], own, colour, marker=shape, alpha=alpha, lw=0)
         if (rows := (numbers == number) & hollow).any():
             scatter(
                 axes,

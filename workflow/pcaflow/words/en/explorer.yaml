@@ -8,7 +8,6 @@ x_shape: Shape by
 x_none: nothing
 x_as_colours: same as colour
 x_cos2: cos²
-x_by_cos2: cos² on these axes
 x_labels: Labels
 x_variables: Variables
 x_search: Find a row or a variable
@@ -51,7 +50,7 @@ x_zoom_for_names: Zoom in for more names.
 x_dots: "Arrows are the {count} variables that contribute most to this plane, and dots the others."
 x_passing: "{count} variables have a cos² of {least} or more."
 x_passing_one: "1 variable has a cos² of {least} or more."
-x_some_drawn: "{count} of {total} variables are drawn."
+x_some_drawn: "Only {count} of {total} variables are drawn, those that contribute most."
 
 x_close: Close
 x_row_cos2: "cos² on these axes: {value}"

@@ -8,7 +8,6 @@ x_shape: Forme selon
 x_none: rien
 x_as_colours: la couleur
 x_cos2: cos²
-x_by_cos2: cos² sur ces axes
 x_labels: Variables illustratives
 x_variables: Variables actives
 x_search: Chercher un individu ou une variable
@@ -53,7 +52,7 @@ x_dots: "Les flèches sont les {count} variables qui contribuent le plus à ce p
 x_passing: "{count} variables ont un cos² d’au moins {least}."
 x_passing_one: "1 variable a un cos² d’au moins {least}."
 x_passing_zero: "Aucune variable n’atteint un cos² de {least}."
-x_some_drawn: "{count} variables sur {total} sont tracées."
+x_some_drawn: "Seules {count} variables sur {total} sont tracées, les plus contributives."
 
 x_close: Fermer
 x_row_cos2: "cos² sur ces axes : {value}"

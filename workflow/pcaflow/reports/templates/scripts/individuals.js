@@ -65,7 +65,8 @@ function onThePlane(size, rows, reach, groups) {
   const inView = rows.filter((row) => frame.holds(scoresOf(row, axes))), pixelOf = (row) => frame.toPixels(scoresOf(row, axes));
   const wanted = toName(inView, MOST_NAMED).map((name) => ({ ...name, at: pixelOf(name.row) }));
   const rings = wanted.filter((name) => name.isRinged), others = wanted.filter((name) => !name.isRinged);
-  const placedIn = (order) => placeNames([...rings, ...order], inView.map(pixelOf), rings.flatMap((name) => dottedRing(name.at)), frame);
+  const marks = [...rings.map((name) => name.at), ...groups.map((group) => frame.toPixels(group.centre))].flatMap(dottedRing), pixels = inView.map(pixelOf);
+  const placedIn = (order) => placeNames([...rings, ...order], pixels, marks, frame);
   let names = placedIn(others);
   // Names from the outside in may wall in the middle. A few rows can afford a second try.
   if (names.length < wanted.length && wanted.length <= FEW_ROWS) names = [names, placedIn(others.reverse())].sort((a, b) => b.length - a.length)[0];
