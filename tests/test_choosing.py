@@ -15,6 +15,7 @@ from pcaflow.reports import account, methods
 from pcaflow.results import Results
 from pcaflow.words import Words
 from support import (
+    DATA,
     NUMBERS,
     Stored,
     close,
@@ -149,6 +150,11 @@ def test_a_group_is_chosen_in_all_its_spellings(tmp_path):
     assert apart.ledger["rows"]["active"] == 6
 
 
+def test_ids_that_differ_in_case_are_two_rows(tmp_path):
+    stored = ingest(tmp_path, DATA / "decathlon.csv", exclude_rows={"athlete": "Clay"})
+    assert with_role(stored, "excluded") == ["Clay"]
+
+
 def test_one_year_of_a_panel_is_named_by_its_countries(tmp_path):
     table = samples().drop("name", "seen", "site", "kind")
     table = table.insert_column(0, pl.Series("Country", ["Chad", "Peru", "Fiji", "World"] * 6))
@@ -158,6 +164,31 @@ def test_one_year_of_a_panel_is_named_by_its_countries(tmp_path):
     assert_audited(stored)
     assert "`exclude_rows: {COLUMN: 'World'}`" in stop(tmp_path, table, exclude_rows=["World"])
     assert ingest(tmp_path, table, exclude_rows={"Country": "World"}).ledger["rows"]["active"] == 18
+
+
+def test_a_variable_is_found_past_a_start_that_is_all_words(tmp_path):
+    n = 3000
+    table = pl.DataFrame(factor_table(0, n, 3), list("abc"), orient="row")
+    table = table.with_columns(part=1 + pl.int_range(n) // 2000)
+    failed = table.with_columns(
+        b=pl.when(part=2).then(col("b").cast(str)).otherwise(pl.lit("lost"))
+    )
+    stored = run(tmp_path, failed, keep_rows={"part": 2}, exclude="part")
+    close(stored.matrix("data"), table[2000:, :3].to_numpy())
+    assert_audited(stored)
+
+
+def test_ids_and_groups_stay_text_when_only_their_numbers_are_left(tmp_path):
+    table = samples(9).select(
+        "a",
+        "b",
+        tube=pl.Series([*"pqrstu", "101", "102", "103"]),
+        dose=pl.Series(["none given"] * 6 + ["1", "5", "1"]),
+    )
+    stored = ingest(tmp_path, table, exclude_rows="[a-u]")
+    assert with_role(stored, "active") == ["101", "102", "103"]
+    stored = ingest(tmp_path, table, exclude="tube", exclude_rows={"dose": "none given"})
+    assert stored.roles("active") == ["a", "b"]
 
 
 def test_a_total_is_left_out_whether_or_not_it_is_named(tmp_path):
@@ -314,7 +345,8 @@ def test_shards_give_what_one_file_gives(tmp_path):
     table = samples().with_columns(name=col("name").replace("s20", "s1*"))
     settings = {"keep_rows": {"Year": "2010.."}, "exclude_rows": ["s1*"]}
     settings["supplementary_rows"] = {"kind": "QC"}
-    parts = [write(tmp_path, table[i : i + 8], f"part{i}.csv").name for i in (0, 8, 16)]
+    shards = table[8:16], table[:8].with_columns(b=pl.lit("not measured")), table[16:]
+    parts = [write(tmp_path, part, f"part{i}.csv").name for i, part in enumerate(shards)]
     done = snakemake(tmp_path, input=parts, **settings)
     assert "`exclude_rows` left out 1 row: s1*." in done.log
     pcaflow(tmp_path, "audit", "results")

@@ -2,17 +2,24 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
 from pcaflow.errors import listed, nearest, quoted, together
 from pcaflow.ingest.marks import LEFT_OUT, Mark
 from pcaflow.ingest.matching import Tally
 from pcaflow.ingest.parse import Parsed
+from pcaflow.ingest.roles import NUMBERS
 from pcaflow.ingest.stored_cells import MOST_GROUPS, WholeTable
 from pcaflow.judgements import spelling
-from pcaflow.ledger import Criterion
+from pcaflow.ledger import Criterion, Reason
+from pcaflow.reading.cells import Kind, classify
+from pcaflow.reading.na_values import every_spelling
 from pcaflow.reading.row_values import as_number, as_span, criteria, terms
 from pcaflow.settings import Settings
 
 _MOST_CAUSES = 5
+# So many of its cells show how a column writes its numbers.
+_CELLS_SHOWN = 50
 
 
 def _tallied(shards: Sequence[Parsed], settings: Settings) -> Iterator[tuple[Criterion, Tally]]:
@@ -31,9 +38,34 @@ def settled(shards: Sequence[Parsed], settings: Settings) -> list[Criterion]:
             if criterion.column is None or as_number(entry) is None
         ]
         merged = {}
-        if "spelling" not in settings.as_is and len(tally.cells) <= MOST_GROUPS:
+        # Clay and CLAY are one group, but two ids.
+        are_ids = criterion.column == shards[0].id or set(tally.cells.values()) == {1}
+        if "spelling" not in settings.as_is and not are_ids and len(tally.cells) <= MOST_GROUPS:
             merged = spelling.found(tally.cells, tally.cells.values())
         found.append(criterion._replace(literal=literal, spellings=merged))
+    return found
+
+
+def numeric_once_chosen(table: WholeTable, settings: Settings) -> dict[str, list[str]]:
+    """The columns that were taken for text because of rows that are left out, with some cells."""
+    shards, named = table.shards, {criterion.column for criterion in criteria(settings)}
+    thinned = [shard for shard in shards if shard.chosen < shard.rows]
+    texts = {c.name for shard in thinned for c in shard.columns if c.reason == Reason.TEXT}
+    # An id stays one if it stands first, or if rows are chosen by it.
+    first = shards[0]
+    if first.id == first.columns[0].name or not named <= set(first.positions):
+        texts -= {first.id}
+    numeric = {c.name for s in shards for c in s.columns if c.role in NUMBERS}
+    found = {}
+    for name in sorted(texts):
+        cells, everywhere = (one.first_cells(name) for one in (table, table.with_all_rows()))
+        kinds = classify(cells, every_spelling(settings.na_values))
+        numbers, words = kinds > Kind.CODE, np.isin(kinds, (Kind.TEXT, Kind.BROKEN))
+        had_words = np.isin(classify(everywhere), (Kind.TEXT, Kind.BROKEN, Kind.CODE)).any()
+        are_groups = name in named and (kinds[numbers] == Kind.WHOLE).all()
+        is_numeric = numbers.sum() > words.sum() or (name in numeric and not words.any())
+        if had_words and is_numeric and not are_groups and Kind.CODE not in kinds:
+            found[name] = cells.filter(numbers).head(_CELLS_SHOWN).to_list()
     return found
 
 

@@ -5,7 +5,7 @@ column can choose rows, whatever its role, and no more than a block is held.
 """
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ from pcaflow.ingest.matching import Tally, Written, meeting
 from pcaflow.ingest.roles import Column
 from pcaflow.ingest.sheet_cells import SheetCells, column_names, in_sheet_as
 from pcaflow.ledger import Criterion, Role
-from pcaflow.reading.cells import Format
 from pcaflow.reading.na_values import NaValues
 from pcaflow.reading.names import Matcher
 from pcaflow.reading.table import Block, Reading, Table
@@ -178,15 +177,3 @@ class Chooser:
             for here, marks, _ in (self._walk() if lines else ())
             for line in here[np.isin(here, lines) & (marks & spoken > 0)].tolist()
         }
-
-    def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
-        """Words in rows that are left out do not make a column text."""
-        styles, block = self._table.formats(more), self._table.sample(Reading({}, self._texts))
-        chosen = are_chosen(self._of_block(block, 0)[0])
-        if chosen.all() or not chosen.any():
-            return styles
-        of_chosen = self._table.formats_without(block.lines[~chosen], more)
-        return [
-            other if other.numeric and not own.numeric and j not in self.id_at else own
-            for j, (own, other) in enumerate(zip(styles, of_chosen, strict=True))
-        ]

@@ -44,6 +44,7 @@ class Imposed(NamedTuple):
     aside: Mapping[str, Role] | None = None  # numeric columns, with the roles that they get instead
     id_columns: Sequence[str] | None = None
     criteria: Sequence[Criterion] = ()
+    as_numbers: Mapping[str, list[str]] | None = None  # with some of their cells
 
 
 @dataclass
@@ -131,6 +132,8 @@ def _one_pass(
     numbers = {j: column.style for j, column in enumerate(columns) if column.role in NUMBERS}
     texts = [j for j, column in enumerate(columns) if column.role in (Role.ID, Role.LABEL)]
     doubtful = {j for j in texts if columns[j].reason == Reason.TEXT}
+    if settings.keep_rows or settings.exclude_rows:  # ids stay text, whichever of them are left
+        doubtful -= set(id_at or ())
     labels = [name for name, role in aside.items() if role == Role.LABEL]
     reading = Reading(numbers, texts, NaValues(settings.na_values, table.names, labels), doubtful)
     if chooser:
@@ -208,14 +211,14 @@ def _one_pass(
 @rereading
 def parse(table: Table, settings: Settings, spool: Spool, imposed: Imposed) -> Parsed:
     """Read the table into `spool`: again, if cells beyond the sample change a column's format."""
-    more: dict[int, list[str]] = {}
-    as_text, aside, id_columns, settled = imposed
-    columns, chooser, formats = plan_columns(table, settings, more, as_text), None, None
+    as_text, aside, id_columns, settled, _ = imposed
+    as_numbers = imposed.as_numbers or {}
+    more = {table.names.index(name): cells for name, cells in as_numbers.items()}
+    columns, chooser = plan_columns(table, settings, more, as_text, as_numbers), None
     id_at = None if id_columns is None else positions(id_columns, columns)
     if settings.chooses_rows:
         chooser = Chooser(table, columns, settled or criteria(settings), settings, id_at)
-        id_at, formats = chooser.id_at, chooser.formats
-        columns = plan_columns(table, settings, more, as_text, formats)
+        id_at = chooser.id_at
     if aside is None:
         aside = likely_set_aside(table, columns, settings)
     for _ in range(_FORMAT_REVISIONS):
@@ -229,7 +232,7 @@ def parse(table: Table, settings: Settings, spool: Spool, imposed: Imposed) -> P
             return parsed
         for j, cells in strays.items():
             more[j] = more.get(j, []) + [cell for _, cell in cells]
-        revised = plan_columns(table, settings, more, as_text, formats)
+        revised = plan_columns(table, settings, more, as_text, as_numbers)
         if all(_marks(revised[j]) == _marks(columns[j]) for j in strays):
             return parsed
         columns = [

@@ -1,6 +1,6 @@
 """The role that the settings, the name and a sample of the cells give each column."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import polars as pl
@@ -14,8 +14,6 @@ from pcaflow.settings import Settings
 
 SIDE_NUMBERS = (Role.COVARIATE, Role.SUPPLEMENTARY, Role.WEIGHT)
 NUMBERS = (Role.ACTIVE, *SIDE_NUMBERS)
-# Stands in for `Table.formats`.
-Formats = Callable[[Mapping[int, list[str]]], list[Format]]
 
 
 class Column(NamedTuple):
@@ -57,14 +55,15 @@ def plan_columns(
     settings: Settings,
     more: Mapping[int, list[str]],
     as_text: Collection[str],
-    formats: Formats | None = None,
+    as_numbers: Collection[str] = (),
 ) -> list[Column]:
-    """`more` holds cells from beyond the sample, and `as_text` columns known to be text."""
-    styles = (formats or table.formats)(more)
+    """`more` holds cells from beyond the sample, and the others columns of a known kind."""
     assigned = _assigned(table, settings)
     chosen = Matcher(table.names, table.file).all_of("columns", settings.columns)
     columns, as_text = [], set(as_text)
-    for j, (name, style) in enumerate(zip(table.names, styles, strict=True)):
+    for j, (name, style) in enumerate(zip(table.names, table.formats(more), strict=True)):
+        if name in as_numbers:
+            style = style._replace(numeric=True, plain=False)
         if j in assigned:
             role, reason = assigned[j]
         elif is_id_like(name):

@@ -164,22 +164,22 @@ def _columns(shards: Sequence[Parsed], as_text: list[str]) -> dict[str, Column]:
 
 def _settle_choice(table: WholeTable, settings: Settings, reparse: Reparse) -> Imposed:
     """Rows are chosen before all else is judged. A file that guessed wrong is parsed again."""
-    shards = table.shards
-    as_text = kinds.text_columns(shards)[0]
-    if kinds.was_read_as_text(shards, with_strays):
-        raise together(causes)
-    for index, shard in enumerate(shards):
-        if kinds.was_misread(shard, as_text):
-            reparse(index, Imposed(as_text))
+    shards, imposed = table.shards, Imposed()
+
+    def parse_again(was_wrong: Callable[[Parsed], object]) -> None:
+        for index, shard in enumerate(shards):
+            if was_wrong(shard):
+                reparse(index, imposed)
+
+    imposed = imposed._replace(as_numbers=choices.numeric_once_chosen(table, settings))
+    parse_again(lambda _: imposed.as_numbers)
+    imposed = imposed._replace(as_text=(as_text := kinds.text_columns(shards)[0]))
+    parse_again(lambda shard: kinds.was_misread(shard, as_text))
     id_columns = _choose_id(_columns(shards, as_text), table, settings)
-    imposed = Imposed(as_text, id_columns=id_columns)
-    for index, shard in enumerate(shards):
-        if shard.id != ids.id_name(id_columns):
-            reparse(index, imposed)
+    imposed = imposed._replace(id_columns=id_columns)
+    parse_again(lambda shard: shard.id != ids.id_name(id_columns))
     imposed = imposed._replace(criteria=choices.settled(shards, settings))
-    if any(criterion.literal or criterion.spellings for criterion in imposed.criteria):
-        for index in range(len(shards)):
-            reparse(index, imposed)
+    parse_again(lambda _: any(one.literal or one.spellings for one in imposed.criteria))
     return imposed
 
 
@@ -194,6 +194,8 @@ def survey(table: WholeTable, settings: Settings, reparse: Reparse) -> Survey:
     as_text, with_strays = kinds.text_columns(shards)
     causes = [kinds.about_strays(shards, with_strays)] if with_strays else []
     causes += choices.faults(table, file, settings) if settings.chooses_rows else []
+    if kinds.was_read_as_text(shards, with_strays):
+        raise together(causes)
     for index, shard in enumerate(shards):
         if kinds.was_misread(shard, as_text):
             reparse(index, settled._replace(as_text=as_text))
@@ -203,7 +205,7 @@ def survey(table: WholeTable, settings: Settings, reparse: Reparse) -> Survey:
     aside = _set_aside(columns, table, settings)
     id_columns = _choose_id(columns, table, settings, settled.id_columns)
 
-    imposed = Imposed(as_text, aside, id_columns, settled.criteria)
+    imposed = settled._replace(as_text=as_text, aside=aside, id_columns=id_columns)
     for index, shard in enumerate(shards):
         if shard.aside != aside:
             reparse(index, imposed)

@@ -1,6 +1,5 @@
 """What every kind of input becomes: named columns, read in blocks of numbers and text."""
 
-import copy
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -374,12 +373,6 @@ class Table(ABC):
     @abstractmethod
     def formats(self, more: Mapping[int, list[str]]) -> list[Format]:
         """Each column's format, from a sample and `more` cells found beyond it."""
-
-    def formats_without(self, lines: Indices, more: Mapping[int, list[str]]) -> list[Format]:
-        """The same, if the sample lacked these lines."""
-        shorter = copy.copy(self)
-        shorter.leave_out([SkippedLine(line, "") for line in lines.tolist()])
-        return shorter.formats(more)
 
     @abstractmethod
     def blocks(self, reading: Reading) -> Iterator[Block]:

@@ -155,9 +155,6 @@ class Arrays(Table):
         rows = zip(self._texts[0].head(3), self._numbers[:3].tolist(), strict=True)
         return [Record(i + 1, [name, *map(str, row)]) for i, (name, row) in enumerate(rows)]
 
-    def formats_without(self, lines: Indices, more: Mapping[int, list[str]]) -> list[Format]:
-        return self.formats(more)  # its types are given
-
     def _text(self, column: int) -> pl.Series:
         if column < len(self._texts):
             return self._texts[column]
