@@ -74,7 +74,7 @@ class RowsWithScores:
             columns = [
                 account["id"],
                 *own.get_columns()[1:],
-                *(cells.gather(places) for cells in sheet.take(count).get_columns()[1:]),
+                *(cells.alias("").gather(places) for cells in sheet.take(count).get_columns()[1:]),
                 account["role"].replace(roles),
                 *(cells.gather(places) for cells in found),
             ]
