@@ -51,7 +51,7 @@ class Frames(Table):
         return np.arange(self._head.height) + len(self._notes) + 1
 
     def first_rows(self) -> list[Record]:
-        cells = [as_text(column).fill_null("") for column in self._head.head(3)]
+        cells = [as_text(column.alias("")).fill_null("") for column in self._head.head(3)]
         return [Record(i + 1, list(row)) for i, row in enumerate(zip(*cells, strict=True))]
 
     def notes(self) -> list[Record]:
