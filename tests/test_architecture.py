@@ -41,6 +41,7 @@ assert not changed, changed
 """
 
 
+@pytest.mark.slow
 def test_importing_and_fitting_change_no_global_state():
     subprocess.run([sys.executable, "-c", STATE], env=ENVIRONMENT, check=True)
 

@@ -120,6 +120,7 @@ def edited(path, place, edit):
     path.write_text(json.dumps(record), encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_any_changed_count_of_the_ledger_is_named(stored):
     for place in counts(stored.ledger):
         with restored(stored.folder / "ingest.json") as path:
@@ -127,6 +128,7 @@ def test_any_changed_count_of_the_ledger_is_named(stored):
             assert audit(stored.folder).first_fault()[0] == "ingest", place
 
 
+@pytest.mark.slow
 def test_the_counts_are_counted_again_where_there_is_no_checksum(stored):
     places = [place for place in counts(stored.ledger) if place[0] not in ("inputs", "columns")]
     with restored(stored.folder / "provenance.json") as provenance:

@@ -108,6 +108,7 @@ def audited(folder, seed):
     return faults(stored)
 
 
+@pytest.mark.slow
 def test_mixes_of_settings_on_awkward_tables(tmp_path):
     found = {seed: audited(tmp_path / str(seed), seed) for seed in range(40)}
     assert not {seed: wrong for seed, wrong in found.items() if wrong}

@@ -142,6 +142,7 @@ def test_the_retention_rules(tmp_path):
 
 
 @pytest.mark.parametrize(("n", "p"), [(300, 15), (40, 200), (600_000, 10)])
+@pytest.mark.slow
 def test_parallel_analysis_finds_three_planted_factors(n, p):
     random = np.random.default_rng(n)
     x = random.normal(size=(n, 3))[:, np.arange(p) % 3] + random.normal(size=(n, p))
@@ -203,6 +204,7 @@ def test_each_outlier_limit_is_passed_by_one_clean_table_in_a_hundred():
     assert least <= alarms.min() <= alarms.max() <= most
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth():
     mixing = np.array([[3, 3, 2, 2, 3, 1, 1, 2], [2, -2, 1, -1, 0, 1.5, -1.5, 0]])
     covariance = mixing.T @ mixing + np.eye(8)

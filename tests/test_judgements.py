@@ -197,6 +197,7 @@ def test_ordinary_tables_are_never_stopped_and_lose_nothing():
 
 @pytest.mark.parametrize("code", [-999, -99.99, -888, 9999, -9999.9, 999, -32768, 1e30])
 @pytest.mark.parametrize("rows", [25, 25_000])
+@pytest.mark.slow
 def test_a_far_code_stops_the_run_wherever_it_lies(tmp_path, code, rows):
     table = measured(rows)
     table[rows - 2, "b"] = code

@@ -193,6 +193,7 @@ def test_users_text_stays_text(tmp_path):
     assert "<b>a" in reader.step["data"].text
 
 
+@pytest.mark.slow
 def test_french_has_no_english_and_no_decimal_point(tmp_path):
     seen = set()
     for seed in range(25):

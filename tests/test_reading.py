@@ -244,11 +244,13 @@ def long_table(last_row, cell="3", separator=","):
         ("1,2,1e999,x", "inf"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_is_found_wherever_it_lies(tmp_path, row, words):
     with pytest.raises(InputError, match=f"line 140002.*{words}"):
         ingest(tmp_path, long_table(row))
 
 
+@pytest.mark.slow
 def test_the_whole_file_overrules_the_sample(tmp_path):
     assert ingest(tmp_path, long_table("1,2,007,x")).roles("label") == ["a", "c", "k"]
     assert ingest(tmp_path, long_table("1,2,word,x", cell="")).roles("label") == ["a", "c", "k"]

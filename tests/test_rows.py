@@ -200,6 +200,7 @@ def verdict(x, names):
         return Trial(Stretches.of(Block(np.arange(len(x)), x, [pl.Series(names)]))).verdict()
 
 
+@pytest.mark.slow
 def test_ordinary_tables_lose_no_row_and_are_not_stopped():
     random = np.random.default_rng(0)
     for kind in range(3000):
@@ -207,6 +208,7 @@ def test_ordinary_tables_lose_no_row_and_are_not_stopped():
         assert verdict(x, [f"s{i}" for i in range(len(x))]) == ([], []), x
 
 
+@pytest.mark.slow
 def test_a_name_alone_loses_no_row_and_seldom_stops():
     random, stops = np.random.default_rng(1), 0
     for kind in range(700):

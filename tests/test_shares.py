@@ -28,6 +28,7 @@ def frame(x, **columns):
 
 @pytest.mark.parametrize("kind", WEIGHTS)
 @pytest.mark.parametrize(("n", "p"), [(50, 8), (30, 60)])
+@pytest.mark.slow
 def test_weighted_limits_flag_one_clean_row_in_twenty(kind, n, p):
     fitted, new, alarms, level = [], [], [], outliers.outlier_level(n)
     for seed in range(200):

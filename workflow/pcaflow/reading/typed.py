@@ -51,8 +51,10 @@ class Frames(Table):
         return np.arange(self._head.height) + len(self._notes) + 1
 
     def first_rows(self) -> list[Record]:
-        cells = [as_text(column.alias("")).fill_null("") for column in self._head.head(3)]
-        return [Record(i + 1, list(row)) for i, row in enumerate(zip(*cells, strict=True))]
+        if not all(kind == pl.String or kind.is_numeric() for kind in set(self._types)):
+            return []  # dates or lists are no samples
+        rows = enumerate(self._head.head(3).rows(), 1)
+        return [Record(i, ["" if cell is None else str(cell) for cell in row]) for i, row in rows]
 
     def notes(self) -> list[Record]:
         return self._notes
