@@ -32,6 +32,8 @@ def _check_input(settings: Settings) -> None:
     """The settings against the first table's header, and the room that its steps will need."""
     table = open_input(settings.input[0], settings, for_next_step=True)
     numeric = len(table.names)
+    if settings.pivot and isinstance(settings.rename, str):
+        shown_names.check_mapping(settings.rename, table.names, table.file)
     of_table = sample_sheet.without_sheet_columns(settings, table)
     if settings.pivot is None and not has_variables_in_rows(table, of_table):
         columns = plan_columns(table, of_table, {}, ())
