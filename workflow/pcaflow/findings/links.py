@@ -8,7 +8,7 @@ import polars as pl
 
 from pcaflow import files
 from pcaflow.findings.apart import Link, Spans, ThroughSingleRows
-from pcaflow.findings.finding import Finding, first_axes, joined
+from pcaflow.findings.finding import Caution, Finding, first_axes, joined
 from pcaflow.findings.group_scores import GroupScores
 from pcaflow.maths.interpretation import SIGNIFICANT
 from pcaflow.results import Results
@@ -57,7 +57,7 @@ class NoLink(Finding):
 
 
 @dataclass(frozen=True)
-class NotTested(Finding):
+class NotTested(Caution):
     names: list[str]  # on any axis
     after_axis: int | None  # nothing was tested on the axes after this one
 

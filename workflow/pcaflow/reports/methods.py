@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pcaflow import files
 from pcaflow.findings.finding import first_axes
+from pcaflow.ingest.notices import MOST_COVARIATES
 from pcaflow.ledger import NOT_MEASURED, Role
 from pcaflow.reading.na_values import every_spelling
 from pcaflow.reports import account, chosen_rows
@@ -42,9 +43,12 @@ def _left_out(results: Results, words: Words) -> Iterator[Escaped]:
         yield words("method_samples", names=_all_or_count(words, first.excluded_columns, "columns"))
     numbered = [c.name for c in ledger.columns if c.reason in NOT_MEASURED]
     numbered += [name for name in ledger.named(Role.LABEL) if name in settings.labels]
+    unused, covariates = ledger.named(Role.EXCLUDED), ledger.named(Role.COVARIATE)
+    # A few covariates are set against the axes. Many are a part of a spectrum that was cut off.
+    (numbered if len(covariates) <= MOST_COVARIATES else unused).extend(covariates)
     sparse = words.percent(100 * (settings.max_missing or 0), 0)
     for key, names in (
-        ("method_excluded", ledger.named(Role.EXCLUDED, Role.COVARIATE)),
+        ("method_excluded", unused),
         ("method_descriptors", numbered),
         ("method_empty", ledger.named(Role.EMPTY)),
         ("method_sparse", ledger.named(Role.SPARSE)),
