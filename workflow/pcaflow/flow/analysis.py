@@ -67,10 +67,12 @@ class Analysis:
     def values(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self.settings, name) for name in names}
 
-    def uses(self, *names: str) -> Callable[[object], dict[str, Any]]:
+    def uses(self, *names: str) -> Callable[[object, object], dict[str, Any]]:
         """A rule's params: the only settings that its step can see, and that make it rerun."""
         # A function, or Snakemake would read braces in a column's name as wildcards.
-        return lambda wildcards: self.values(*names)
+        # It takes `input` so that Snakemake does not record its value: the receipts do that,
+        # and Snakemake would import pandas for it.
+        return lambda wildcards, input: self.values(*names)
 
     def identities(self) -> list[dict[str, Any]]:
         return [self.receipts.identity(file) for file in self.tables]
