@@ -23,7 +23,7 @@ _MOST_CELLS_IN_ALL = 1.5 * _MOST_CELLS
 _MOST_COLUMNS, _LONGEST_TEXT = 16_384, 32_767
 _NAMED = 200
 # In characters.
-_NARROWEST, _WIDEST, _OF_A_NUMBER, _OF_THE_SUMMARY = 8, 48, 10, 120
+_NARROWEST, _WIDEST, _OF_A_NUMBER, _OF_THE_SUMMARY = 8, 48, 10, 100
 _POINTS_PER_LINE, _COLUMNS_ON_A_PAGE = 15, 18
 _HEADING = {"bold": True, "bottom": 1, "bg_color": "#EEF2F6", "text_wrap": True, "valign": "top"}
 # With no date of its own, the same results give the same file.
