@@ -17,8 +17,9 @@ from pcaflow.ingest.matching import Tally
 from pcaflow.ingest.orientation import has_variables_in_rows
 from pcaflow.ingest.roles import NUMBERS, Column, plan_columns
 from pcaflow.ingest.set_aside import likely_set_aside
-from pcaflow.ingest.spread import Ranges, Spread, ends
+from pcaflow.ingest.spread import Ranges, Spread
 from pcaflow.ingest.transposed import Transposed
+from pcaflow.judgements.evidence import ends
 from pcaflow.judgements.other_rows import data_blocks, rereading
 from pcaflow.ledger import Criterion, InputFile, Reason, Role
 from pcaflow.reading.cells import Format

@@ -63,11 +63,6 @@ class Spread:
         )
 
 
-def ends(x: Matrix) -> tuple[Vector, Vector]:
-    """Each column's least and greatest value, in all rows."""
-    return np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)
-
-
 class Ranges:
     """Each column's least and greatest value so far."""
 

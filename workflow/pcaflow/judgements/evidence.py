@@ -30,6 +30,11 @@ def known(values: Vector) -> Vector:
     return values[~np.isnan(values)]
 
 
+def ends(x: Matrix) -> tuple[Vector, Vector]:
+    """Each column's least and greatest value, in all rows."""
+    return np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)
+
+
 class Part(NamedTuple):
     """Some consecutive rows of one file."""
 
@@ -55,11 +60,11 @@ class Numbers:
 
     @classmethod
     def of(
-        cls, names: list[str], part: Part, ends: tuple[Vector, Vector] | None = None
+        cls, names: list[str], part: Part, ranges: tuple[Vector, Vector] | None = None
     ) -> "Numbers":
-        """A table in memory. `ends` are its columns' ranges, where those are already known."""
+        """A table in memory. `ranges` are its columns' ends, where those are already known."""
         x = part.values
-        low, high = ends or (np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf))
+        low, high = ranges or ends(x)
 
         def parts(columns: list[int], rows: int) -> list[Part]:
             return [part._replace(lines=part.lines[:rows], values=x[:rows, columns])]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
@@ -17,6 +18,12 @@ _SKIPPED = (
     *("skip_rows", "skip_lines", "title", "units", "comment", "footnote"),
     *("heading", "total", "heading_column", "total_column"),
 )
+
+
+def table_name(results: Results) -> str:
+    """For a title: the first table's file, and a mark if there are more."""
+    name = Path(results.ledger.inputs[0].file).name
+    return f"{name} …" if len(results.ledger.inputs) > 1 else name
 
 
 def used(results: Results, words: Words) -> Escaped:

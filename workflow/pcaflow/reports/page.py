@@ -67,11 +67,10 @@ def _record(results: Results, words: Words) -> dict[str, Any]:
 
 def report_page(results: Results, figures: list[Path]) -> str:
     words, view = Words(results.settings.language, "html"), View(results)
-    name = Path(results.ledger.inputs[0].file).name
     return render(
         "report.html",
         words,
-        name=f"{name} …" if len(results.ledger.inputs) > 1 else name,
+        name=account.table_name(results),
         results=results,
         plane_percent=words.percent(results.percent_of(1) + results.percent_of(2)),
         outliers=_outlier_count(results),

@@ -54,7 +54,7 @@ class RowsWithScores:
             for file in (files.ROWS, files.SCORES, files.OUTLIERS, files.INDIVIDUALS)
         )
         sheet = Feed(tables.frames(results[files.LABELS], _ROWS_AT_ONCE, [0, *self._of_sheet]))
-        for own in own_cells(results, [*self._own]):
+        for own in own_cells(results, self._own):
             account = rows.take(len(own))
             is_kept = account["role"].is_in(KEPT)
             count = int(is_kept.sum())

@@ -2,7 +2,6 @@
 
 import io
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -113,8 +112,7 @@ class _Book:
 
 
 def _summary(results: Results, words: Words) -> dict[str, list[str]]:
-    told, name = story(results, words), Path(results.ledger.inputs[0].file).name
-    name += " …" if len(results.ledger.inputs) > 1 else ""
+    told, name = story(results, words), account.table_name(results)
     sections = {
         words("p_title", name=name): [account.used(results, words)],
         words("p_shows"): told[Topic.SHOWS],
